@@ -5,7 +5,7 @@ use numpy::{IntoPyArray, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
-use crate::graph::Graph;
+use crate::graph::PyGraph;
 use crate::metrics::Descriptors;
 use crate::run::run;
 
@@ -20,7 +20,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 fn pair_table<'py>(
     py: Python<'py>,
     names: Vec<PyBackedStr>,
-    graphs: Vec<Py<Graph>>,
+    graphs: Vec<Py<PyGraph>>,
     weighted: bool,
     directed: bool,
     threads: Option<usize>,

@@ -5,7 +5,7 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::graph::Graph;
+use crate::graph::PyGraph;
 use crate::run::{InputError, run, to_python};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -159,7 +159,7 @@ fn unpack(
 
 /// Gives a hash's `update` all that a signature depends on in a graph, a megabyte at a time.
 #[pyfunction]
-fn feed_links(py: Python<'_>, graph: &Graph, update: &Bound<'_, PyAny>) -> PyResult<()> {
+fn feed_links(py: Python<'_>, graph: &PyGraph, update: &Bound<'_, PyAny>) -> PyResult<()> {
     let graph = &graph.0.graph;
     for numbers in [&[graph.node_count() as u32], graph.offsets(), graph.adjacency()] {
         for chunk in numbers.chunks(1 << 18) {

@@ -8,7 +8,7 @@ use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, P
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::graph::{Graph, Listing};
+use crate::graph::{PyGraph, PyListing};
 use crate::run::run;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -46,7 +46,7 @@ fn two_columns<T: numpy::Element>(py: Python<'_>, rows: Vec<[T; 2]>) -> PyResult
 #[pyfunction]
 fn take_events<'py>(
     py: Python<'py>,
-    listing: &mut Listing,
+    listing: &mut PyListing,
 ) -> PyResult<(Table<'py, u32>, Option<Array<'py, f64>>, bool)> {
     let listing = listing.whole()?;
     let weights = listing.weights.take().map(|weights| weights.into_pyarray(py));
@@ -114,14 +114,14 @@ impl Piece<'_> {
 #[expect(clippy::too_many_arguments)]
 fn build(
     py: Python<'_>,
-    whole: &Graph,
+    whole: &PyGraph,
     sides: Option<PyReadonlyArray1<'_, bool>>,
     pieces: Vec<Piece<'_>>,
     directed: bool,
     counted: bool,
     selection: (Option<String>, Option<f64>, Option<f64>),
     threads: Option<usize>,
-) -> PyResult<Vec<Graph>> {
+) -> PyResult<Vec<PyGraph>> {
     let pieces: Vec<_> = pieces.iter().map(Piece::view).collect::<PyResult<_>>()?;
     let (negative, min_weight, density) = selection;
     let negative = negative.map(|rule| if rule == "drop" { Negative::Drop } else { Negative::Absolute });
@@ -134,7 +134,7 @@ fn build(
         selection: Selection { negative, min_weight, density },
     };
     run(py, threads, None, |control| {
-        pieces.into_par_iter().map(|piece| snapshot::build(log, piece, control).map(Graph)).collect()
+        pieces.into_par_iter().map(|piece| snapshot::build(log, piece, control).map(PyGraph)).collect()
     })
 }
 
@@ -171,7 +171,7 @@ fn regimes(
 #[pyfunction]
 fn betweenness<'py>(
     py: Python<'py>,
-    graph: &Graph,
+    graph: &PyGraph,
     of_nodes: bool,
     seed: u64,
     threads: Option<usize>,

@@ -6,7 +6,7 @@ use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyA
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::graph::Graph;
+use crate::graph::PyGraph;
 use crate::run::run;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -96,14 +96,14 @@ fn mantel(
 #[allow(clippy::too_many_arguments)]
 fn rewire(
     py: Python<'_>,
-    graph: &Graph,
+    graph: &PyGraph,
     sides: Option<Vec<bool>>,
     directed: bool,
     swaps: f64,
     seeds: Vec<u64>,
     threads: Option<usize>,
     progress: Option<Py<PyAny>>,
-) -> PyResult<Vec<Graph>> {
+) -> PyResult<Vec<PyGraph>> {
     let original = &graph.0;
     run(py, threads, progress, |control| {
         let control = control.part(1.0 / seeds.len() as f64);
@@ -115,7 +115,7 @@ fn rewire(
             };
             let listing = Listing { directed, ..Listing::unweighted(original.ids.clone(), links) };
             let twin = graph::clean(listing, None, control.part(0.0))?;
-            Ok(Graph(graph::Network { declared: directed, ..twin }))
+            Ok(PyGraph(graph::Network { declared: directed, ..twin }))
         };
         seeds.par_iter().map(twin).collect()
     })

@@ -11,7 +11,7 @@ use pyo3::types::PyBytes;
 use rayon::prelude::*;
 
 use crate::distances::layout_named;
-use crate::graph::Graph;
+use crate::graph::PyGraph;
 use crate::run::{InputError, run, to_python};
 
 /// Every kernel, under the name that the `part` of its Python record gives.
@@ -118,7 +118,7 @@ fn join(lists: Vec<Bound<'_, Descriptors>>) -> Descriptors {
 fn describe(
     py: Python<'_>,
     kernel: &str,
-    graphs: Vec<Bound<'_, Graph>>,
+    graphs: Vec<Bound<'_, PyGraph>>,
     labels: Option<PyReadonlyArray1<'_, u64>>,
     weighted: bool,
     directed: bool,
@@ -180,7 +180,7 @@ fn pairs(
 #[pyfunction]
 fn largest_components<'py>(
     py: Python<'py>,
-    graphs: Vec<Bound<'py, Graph>>,
+    graphs: Vec<Bound<'py, PyGraph>>,
     threads: Option<usize>,
 ) -> PyResult<Bound<'py, PyArray1<i64>>> {
     let graphs: Vec<_> = graphs.iter().map(|graph| &graph.get().0.graph).collect();
@@ -194,7 +194,7 @@ fn largest_components<'py>(
 #[pyfunction]
 fn traits<'py>(
     py: Python<'py>,
-    graphs: Vec<Bound<'py, Graph>>,
+    graphs: Vec<Bound<'py, PyGraph>>,
     threads: Option<usize>,
 ) -> PyResult<Bound<'py, PyArray1<u32>>> {
     let networks: Vec<_> = graphs.iter().map(|graph| &graph.get().0).collect();

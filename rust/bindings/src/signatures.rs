@@ -8,7 +8,7 @@ use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::graph::Graph;
+use crate::graph::PyGraph;
 use crate::run::{InputError, run, to_python};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -118,7 +118,7 @@ struct Table {
 #[pyfunction]
 fn compute<'py>(
     py: Python<'py>,
-    graphs: Vec<Bound<'py, Graph>>,
+    graphs: Vec<Bound<'py, PyGraph>>,
     options: Options,
     threads: Option<usize>,
     progress: Option<Py<PyAny>>,

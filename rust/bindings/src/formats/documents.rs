@@ -8,7 +8,7 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use super::{Limits, column};
-use crate::graph::Listing;
+use crate::graph::PyListing;
 use crate::run::run;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -19,7 +19,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 }
 
 type Columns<'py> = Vec<(String, Bound<'py, PyAny>)>;
-type Parts<'py> = (Listing, Columns<'py>, Columns<'py>, Option<usize>, Vec<String>);
+type Parts<'py> = (PyListing, Columns<'py>, Columns<'py>, Option<usize>, Vec<String>);
 
 /// For each graph: its listing, node attributes, edge attributes, the size of its first side, and notes.
 ///
@@ -54,7 +54,7 @@ fn read_documents<'py>(
         named.into_iter().map(|(name, values)| Ok((name, column(py, values)?))).collect()
     };
     let parts = |Document { listing, attributes, edge_attributes, remarks, first_side, notes }| {
-        let listing = Listing { remarks, ..listing.into() };
+        let listing = PyListing { remarks, ..listing.into() };
         Ok((listing, columns(attributes)?, columns(edge_attributes)?, first_side, notes))
     };
     documents.into_iter().map(parts).collect()
@@ -66,9 +66,9 @@ fn read_graph6(
     text: &[u8],
     limits: Limits,
     threads: Option<usize>,
-) -> PyResult<Vec<Listing>> {
+) -> PyResult<Vec<PyListing>> {
     let listings = run(py, threads, None, |control| graph6::read(text, limits.into(), control))?;
-    Ok(listings.into_iter().map(Listing::declaring).collect())
+    Ok(listings.into_iter().map(PyListing::declaring).collect())
 }
 
 #[pyfunction]
@@ -88,9 +88,9 @@ fn read_tu(
     graph_of: PyReadonlyArray1<'_, u32>,
     limits: Limits,
     threads: Option<usize>,
-) -> PyResult<(Vec<Listing>, Vec<tu::Run>)> {
+) -> PyResult<(Vec<PyListing>, Vec<tu::Run>)> {
     let graph_of = graph_of.as_slice()?;
     let (listings, runs) =
         run(py, threads, None, |control| tu::read(text, graph_of, limits.into(), control))?;
-    Ok((listings.into_iter().map(|listing| Listing::from(listing).of_matrix()).collect(), runs))
+    Ok((listings.into_iter().map(|listing| PyListing::from(listing).of_matrix()).collect(), runs))
 }

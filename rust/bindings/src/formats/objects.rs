@@ -8,7 +8,7 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntyped
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyList, PyString, PyTuple};
 
-use crate::graph::{Listing, pause};
+use crate::graph::{PyListing, pause};
 use crate::run::{InputError, run, to_python};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -41,7 +41,7 @@ fn from_adjacency<'py>(
     adjacency: &Bound<'py, PyAny>,
     directed: bool,
     parallel: bool,
-) -> PyResult<(Listing, Option<Bound<'py, PyList>>)> {
+) -> PyResult<(PyListing, Option<Bound<'py, PyList>>)> {
     let py = nodes.py();
     let integer = |node: Bound<PyAny>| node.cast_exact::<PyInt>().ok()?.extract().ok();
     let ids = match nodes.iter().map(integer).collect() {
@@ -89,7 +89,7 @@ fn from_adjacency<'py>(
             }
         })?;
     }
-    Ok((Listing::declaring(graph::Listing { ids, links, weights: None, directed }), payloads))
+    Ok((PyListing::declaring(graph::Listing { ids, links, weights: None, directed }), payloads))
 }
 
 /// Two columns whose values are the ids.
@@ -99,7 +99,7 @@ fn from_id_pairs(
     sources: PyReadonlyArray1<'_, i64>,
     targets: PyReadonlyArray1<'_, i64>,
     threads: Option<usize>,
-) -> PyResult<Listing> {
+) -> PyResult<PyListing> {
     let (sources, targets) = (sources.as_array(), targets.as_array());
     let pairs = (0..sources.len().min(targets.len())).map(|row| [sources[row], targets[row]]);
     let (ids, links) = run(py, threads, None, |control| from_integer_pairs(pairs, control))?;
@@ -113,7 +113,7 @@ fn from_square(
     matrix: PyReadonlyArray2<'_, f64>,
     weighted: bool,
     threads: Option<usize>,
-) -> PyResult<Listing> {
+) -> PyResult<PyListing> {
     /// Up to this many cells take a few milliseconds, which handing them to the pool would add much to.
     const QUICK: usize = 1 << 20;
     let (cells, side) = (matrix.as_slice()?, matrix.shape()[0]);
@@ -126,10 +126,10 @@ fn from_square(
         _ => run(py, threads, None, work)?,
     };
     Ok(match square {
-        Square::Asymmetric(listing) => Listing::from(listing).of_matrix(),
+        Square::Asymmetric(listing) => PyListing::from(listing).of_matrix(),
         Square::Symmetric(network) => {
             let nodes = graph::Listing::unweighted(network.ids.clone(), Vec::new());
-            Listing { cleaned: Some(network), ..nodes.into() }
+            PyListing { cleaned: Some(network), ..nodes.into() }
         }
     })
 }

@@ -14,7 +14,7 @@ use pyo3::types::PyList;
 use rayon::prelude::*;
 
 use super::{Limits, column};
-use crate::graph::Listing;
+use crate::graph::PyListing;
 use crate::run::{run, to_python};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -112,7 +112,7 @@ struct EdgeLayout {
     names: Option<usize>,
 }
 
-type Edges<'py> = (Listing, Vec<Bound<'py, PyAny>>, Bound<'py, PyArray1<usize>>, usize);
+type Edges<'py> = (PyListing, Vec<Bound<'py, PyAny>>, Bound<'py, PyArray1<usize>>, usize);
 
 /// The listing, the extra columns, where each of their rows starts, and the comments that could be rows.
 #[pyfunction]
@@ -156,7 +156,7 @@ fn read_edges<'py>(
 }
 
 /// A file's place in the call, its links, any third column, and its `ends` and `first`.
-type Member<'py> = (usize, Listing, Option<Bound<'py, PyArray1<f64>>>, [usize; 2], Option<[String; 2]>);
+type Member<'py> = (usize, PyListing, Option<Bound<'py, PyArray1<f64>>>, [usize; 2], Option<[String; 2]>);
 /// The length of the lines above the links, and the files.
 type Family<'py> = (usize, Vec<Member<'py>>);
 

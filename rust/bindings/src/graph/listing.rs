@@ -53,21 +53,21 @@ pub fn pause(py: Python<'_>, index: usize) -> PyResult<()> {
 }
 
 /// `clean` takes the links away, so that a large graph is never held twice.
-#[pyclass(module = "ntangle._core")]
-pub struct Listing {
+#[pyclass(name = "Listing", module = "ntangle._core")]
+pub struct PyListing {
     pub inner: Option<graph::Listing>,
     pub remarks: Remarks,
     /// The network of a symmetric matrix, which needs no cleaning. `inner` then has its nodes and no links.
     pub cleaned: Option<Box<graph::Network>>,
 }
 
-impl From<graph::Listing> for Listing {
+impl From<graph::Listing> for PyListing {
     fn from(listing: graph::Listing) -> Self {
-        Listing { inner: Some(listing), remarks: Remarks::default(), cleaned: None }
+        PyListing { inner: Some(listing), remarks: Remarks::default(), cleaned: None }
     }
 }
 
-impl Listing {
+impl PyListing {
     pub fn of_matrix(mut self) -> Self {
         self.remarks.matrix = true;
         self
@@ -75,7 +75,7 @@ impl Listing {
 
     /// From an input that says whether it is directed.
     pub fn declaring(listing: graph::Listing) -> Self {
-        Listing { remarks: Remarks { declared: listing.directed, ..Remarks::default() }, ..listing.into() }
+        PyListing { remarks: Remarks { declared: listing.directed, ..Remarks::default() }, ..listing.into() }
     }
 
     pub fn whole(&mut self) -> PyResult<&mut graph::Listing> {
@@ -88,7 +88,7 @@ pub fn used_up() -> PyErr {
 }
 
 #[pymethods]
-impl Listing {
+impl PyListing {
     #[new]
     fn new(
         ids: &Bound<'_, PyAny>,

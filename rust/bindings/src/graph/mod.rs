@@ -8,12 +8,12 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 use rayon::prelude::*;
 
-pub use self::listing::{Listing, pause};
+pub use self::listing::{PyListing, pause};
 use crate::run::run;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Graph>()?;
-    module.add_class::<Listing>()?;
+    module.add_class::<PyGraph>()?;
+    module.add_class::<PyListing>()?;
     module.add_function(wrap_pyfunction!(clean, module)?)?;
     module.add_function(wrap_pyfunction!(weight_cuts, module)?)?;
     module.add_function(wrap_pyfunction!(restore_graph, module)?)
@@ -23,7 +23,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 #[pyfunction]
 fn clean(
     py: Python<'_>,
-    listings: Vec<PyRefMut<'_, Listing>>,
+    listings: Vec<PyRefMut<'_, PyListing>>,
     negative: Option<&str>,
     min_weight: Option<f64>,
     density: Option<f64>,
@@ -31,7 +31,7 @@ fn clean(
 ) -> PyResult<Vec<Py<PyAny>>> {
     let negative = negative.map(|rule| if rule == "drop" { Negative::Drop } else { Negative::Absolute });
     let selection = Selection { negative, min_weight, density };
-    let take = |mut listing: PyRefMut<Listing>| {
+    let take = |mut listing: PyRefMut<PyListing>| {
         Some((listing.inner.take()?, std::mem::take(&mut listing.remarks), listing.cleaned.take()))
     };
     let listings: Vec<_> =
@@ -44,7 +44,7 @@ fn clean(
         Ok(listings.into_par_iter().map(read).collect())
     })?;
     let to_object = |result| match result {
-        Ok(network) => Ok(Py::new(py, Graph(network))?.into_any()),
+        Ok(network) => Ok(Py::new(py, PyGraph(network))?.into_any()),
         Err(error) => Ok(crate::run::to_python(error).into_value(py).into_any()),
     };
     cleaned.into_iter().map(to_object).collect()
@@ -55,21 +55,21 @@ fn clean(
 #[pyfunction]
 fn weight_cuts(
     py: Python<'_>,
-    graphs: Vec<Py<Graph>>,
+    graphs: Vec<Py<PyGraph>>,
     directed: bool,
     threads: Option<usize>,
 ) -> PyResult<Vec<Py<PyAny>>> {
     let all: Vec<_> = run(py, threads, None, |control| {
         Ok(graphs.par_iter().map(|graph| graph.get().0.weight_cuts(directed, control)).collect())
     })?;
-    let to_list = |(graph, cuts): (&Py<Graph>, ntangle_core::Result<[Option<Network>; 4]>)| {
+    let to_list = |(graph, cuts): (&Py<PyGraph>, ntangle_core::Result<[Option<Network>; 4]>)| {
         let cuts = match cuts {
             Ok(cuts) => cuts,
             Err(error) => return Ok(crate::run::to_python(error).into_value(py).into_any()),
         };
         let (list, mut latest) = (PyList::empty(py), graph.clone_ref(py));
         for cut in cuts {
-            latest = cut.map_or(Ok(latest), |network| Py::new(py, Graph(network)))?;
+            latest = cut.map_or(Ok(latest), |network| Py::new(py, PyGraph(network)))?;
             list.append(&latest)?;
         }
         Ok(list.into_any().unbind())
@@ -90,7 +90,7 @@ fn restore_graph(
     changes: [u64; 5],
     directions: DirectionParts<'_>,
     declared: bool,
-) -> PyResult<Graph> {
+) -> PyResult<PyGraph> {
     let listing = graph::Listing::unweighted(listing::node_ids(ids)?, listing::links_of(edges)?);
     let network = run(py, Some(1), None, |control| graph::clean(listing, None, control))?;
     let [zero_weight, loops, repeats, reciprocal, below_min_weight] = changes;
@@ -99,14 +99,14 @@ fn restore_graph(
     let directions =
         Directions::from_parts(fill, ways.to_vec()?, weaker_arcs.to_vec()?, weaker_weights.to_vec()?);
     let weights = weights.map(|weights| weights.as_array().to_vec());
-    Ok(Graph(Network { weights, directions, declared, changes, ..network }))
+    Ok(PyGraph(Network { weights, directions, declared, changes, ..network }))
 }
 
 /// A cleaned graph with its ids, weights and arcs.
-#[pyclass(module = "ntangle._core", frozen)]
-pub struct Graph(pub Network);
+#[pyclass(name = "Graph", module = "ntangle._core", frozen)]
+pub struct PyGraph(pub Network);
 
-impl Graph {
+impl PyGraph {
     fn change_counts(&self) -> [u64; 5] {
         let Changes { zero_weight, loops, repeats, reciprocal, below_min_weight } = self.0.changes;
         [zero_weight, loops, repeats, reciprocal, below_min_weight]
@@ -114,7 +114,7 @@ impl Graph {
 }
 
 #[pymethods]
-impl Graph {
+impl PyGraph {
     #[getter]
     fn num_nodes(&self) -> usize {
         self.0.graph.node_count()

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use rayon::prelude::*;
 
-use crate::graph::Graph;
+use crate::graph::PyGraph;
 use crate::run::{run, to_python};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -33,7 +33,7 @@ fn feature_names(group: &str) -> PyResult<Vec<String>> {
 fn feature_matrix<'py>(
     py: Python<'py>,
     names: Vec<PyBackedStr>,
-    graphs: Vec<Py<Graph>>,
+    graphs: Vec<Py<PyGraph>>,
     sides: Vec<Option<PyReadonlyArray1<'py, bool>>>,
     groups: Vec<PyBackedStr>,
     seed: u64,
@@ -44,10 +44,10 @@ fn feature_matrix<'py>(
         groups.iter().map(|name| Group::named(name)).collect::<Result<Vec<_>>>().map_err(to_python)?;
     let sides: Vec<_> =
         sides.iter().map(|sides| sides.as_ref().map(|sides| sides.as_array().to_vec())).collect();
-    let work = |graph: &Py<Graph>| (graph.get().0.graph.edge_count() + 1) as f64;
+    let work = |graph: &Py<PyGraph>| (graph.get().0.graph.edge_count() + 1) as f64;
     let values = run(py, threads, progress, |control| {
         let total: f64 = graphs.iter().map(work).sum();
-        let describe = |(name, graph, sides): (&PyBackedStr, &Py<Graph>, &Option<Vec<bool>>)| {
+        let describe = |(name, graph, sides): (&PyBackedStr, &Py<PyGraph>, &Option<Vec<bool>>)| {
             let control = control.part(work(graph) / total);
             features::features(&graph.get().0, sides.as_deref(), &groups, seed, control).map_err(|error| {
                 match error {
@@ -74,7 +74,7 @@ enum Values<'py> {
 #[pyfunction]
 fn describe_attributes<'py>(
     py: Python<'py>,
-    graphs: Vec<Py<Graph>>,
+    graphs: Vec<Py<PyGraph>>,
     values: Vec<Values<'py>>,
     threads: Option<usize>,
 ) -> PyResult<Vec<Bound<'py, PyArray1<f64>>>> {

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use rayon::prelude::*;
 
-use crate::graph::Graph;
+use crate::graph::PyGraph;
 use crate::run::run;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -38,7 +38,7 @@ type Census<'py> = (
 #[pyfunction]
 fn count_patterns<'py>(
     py: Python<'py>,
-    graphs: Vec<(Py<Graph>, Coded<'py>, Option<Coded<'py>>)>,
+    graphs: Vec<(Py<PyGraph>, Coded<'py>, Option<Coded<'py>>)>,
     threads: Option<usize>,
 ) -> PyResult<Census<'py>> {
     let labelled = (graphs.iter())
@@ -59,7 +59,7 @@ fn count_patterns<'py>(
 }
 
 #[pyfunction]
-fn fingerprints(py: Python<'_>, graphs: Vec<Py<Graph>>, threads: Option<usize>) -> PyResult<Vec<u64>> {
+fn fingerprints(py: Python<'_>, graphs: Vec<Py<PyGraph>>, threads: Option<usize>) -> PyResult<Vec<u64>> {
     run(py, threads, None, |control| {
         graphs.par_iter().map(|graph| patterns::fingerprint(&graph.get().0.graph, control)).collect()
     })
