@@ -39,7 +39,7 @@ def random_graphs(count: int, seed: int = 0) -> Iterator[rx.PyGraph[Any, Any]]:
 
 def dense(signatures: nt.Signatures, n: int) -> NDArray[np.float64]:
     """The distribution functions at one size, as SciPy wants them. No public call is quick enough."""
-    table = signatures._table
+    table = signatures.table
     slot = table.distributions.take(np.arange(len(table)), [table.options.slot(n, "edges")])
     matrix = np.zeros((len(table), int(slot.values.max()) - n + 2))
     matrix[np.repeat(np.arange(len(table)), np.diff(slot.starts)), slot.values - n + 1] = slot.probabilities
@@ -52,7 +52,7 @@ def search(data: Path, scratch: Path) -> None:
     path = scratch / "known.ntangle"
     known = nt.signatures(random_graphs(100_000), samples=512, sizes=range(3, 21))
     saving = best_of(lambda: known.save(path), 1)
-    entries = len(known._table.distributions.values)
+    entries = len(known.table.distributions.values)
     print(f"100,000 signatures, {entries:,} values: {path.stat().st_size / 1e6:.0f} MB, save {saving:.2f} s")
     print(f"load: {best_of(lambda: nt.load(path)):.2f} s (target: about 1 s)")
     queries = nt.signatures(random_graphs(9, seed=1), samples=512, sizes=range(3, 21))

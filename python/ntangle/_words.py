@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -35,3 +35,11 @@ def capitalised(text: str) -> str:
 def quoted(name: object) -> str:
     """A user's name for something, as it stands in a finding."""
     return f"“{name}”"
+
+
+def no_network_named(name: object, names: Collection[str]) -> str:
+    """The message for an unknown name. It suggests the names that differ only by a folder before them."""
+    if in_folders := [own for own in names if own.endswith(f"/{name}")]:
+        return f"there is no network named {name!r}; did you mean {listed(in_folders, 3, repr)}?"
+    known = f"the names are {listed(names, 3, repr)}" if names else "the collection is empty"
+    return f"there is no network named {name!r}; {known}"

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import ntangle as nt
 from ntangle._cli.app import app
-from ntangle._signature import Table
+from ntangle._signature import SignatureTable
 
 
 def run(*words):
@@ -31,8 +31,10 @@ def folder(tmp_path):
 
 
 def test_several_metrics_take_one_pass_and_say_what_holds_under_all(folder, tmp_path, monkeypatch):
-    seen, compute, out = [], Table.compute, tmp_path / "out"
-    monkeypatch.setattr(Table, "compute", lambda some, *rest: (seen.extend(some), compute(some, *rest))[1])
+    seen, compute, out = [], SignatureTable.compute, tmp_path / "out"
+    monkeypatch.setattr(
+        SignatureTable, "compute", lambda some, *rest: (seen.extend(some), compute(some, *rest))[1]
+    )
     words = ["compare", folder, "--out", out, "--metadata", tmp_path / "about.csv", "--json"]
     summary = json.loads(run(*words, "--metric", "profile,netsimile,jaccard").stdout)
     assert len(seen) == 12 and summary["metrics"] == ["profile", "netsimile", "jaccard"]

@@ -13,7 +13,7 @@ import rustworkx as rx
 import ntangle as nt
 from ntangle._evolution import findings
 from ntangle._metrics import METRICS
-from ntangle._signature import Table
+from ntangle._signature import SignatureTable
 
 QUICK = {"sizes": [3, 6], "samples": 2000}
 GRAPHS = {f"g{edges}": rx.undirected_gnm_random_graph(40, edges, seed=0) for edges in (300, 80, 150, 220)}
@@ -29,9 +29,11 @@ def log(days, seed=0):
 @pytest.fixture
 def computed(monkeypatch):
     """The number of networks in each computation of signatures."""
-    counts, compute = [], Table.compute
+    counts, compute = [], SignatureTable.compute
     monkeypatch.setattr(
-        Table, "compute", lambda graphs, *rest: (counts.append(len(graphs)), compute(graphs, *rest))[1]
+        SignatureTable,
+        "compute",
+        lambda graphs, *rest: (counts.append(len(graphs)), compute(graphs, *rest))[1],
     )
     return counts
 

@@ -127,8 +127,10 @@ def test_a_copy_of_a_control_adds_nothing(comparison):
 
 
 def test_what_came_with_the_networks_is_metadata(comparison, metadata):
-    labelled = replace(
-        comparison.signatures, _labels=metadata["score"].to_dict(), _metadata=metadata[["noise"]]
+    labelled = nt.Signatures(
+        replace(
+            comparison.signatures.contents, labels=metadata["score"].to_dict(), metadata=metadata[["noise"]]
+        )
     )
     table = nt.explain(nt.compare(labelled))
     given = metadata[["score", "noise"]].rename(columns={"score": "label"})

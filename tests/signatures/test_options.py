@@ -38,7 +38,7 @@ graphs += [nx.lollipop_graph(6, 3)]
 every = ["edges", "max_degree", "triangles", "leaves"]
 found = [nt.signatures(graphs, sizes=[3, 8, 64], statistics=every, tolerance=0.03, profile=True)]
 found += [nt.signatures(graphs, sizes=[9, 150], samples=500)]
-numbers = [s._table.distributions.probabilities for s in found]
+numbers = [s.table.distributions.probabilities for s in found]
 for metric in ("ks", "wasserstein", "jensenshannon", "profile"):
     numbers += [nt.compare(found[0], metric=metric).distances().values]
 print(hashlib.sha256(b"".join(array.tobytes() for array in numbers)).hexdigest())

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 import rustworkx as rx
 
-from ntangle._signature import Table
+from ntangle._signature import SignatureTable
 
 
 @pytest.fixture(scope="session")
@@ -38,13 +38,13 @@ def saved(tmp_path):
 @pytest.fixture
 def computed(monkeypatch):
     """The networks that have been sampled in this process."""
-    seen, compute = [], Table.compute
+    seen, compute = [], SignatureTable.compute
 
     def counting(networks, *rest):
         seen.extend(networks)
         return compute(networks, *rest)
 
-    monkeypatch.setattr(Table, "compute", counting)
+    monkeypatch.setattr(SignatureTable, "compute", counting)
     return seen
 
 

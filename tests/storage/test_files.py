@@ -14,17 +14,17 @@ QUICK = {"samples": 200}
 
 
 def assert_same(ours, theirs):
-    assert list(ours) == list(theirs) and ours._table.variants == theirs._table.variants
+    assert list(ours) == list(theirs) and ours.table.variants == theirs.table.variants
     assert ours.options.sizes_chosen == theirs.options.sizes_chosen
     for name in ("distributions", "profiles"):
         for array in ("starts", "values", "probabilities"):
-            a, b = (getattr(getattr(one._table, name), array) for one in (ours, theirs))
+            a, b = (getattr(getattr(one.table, name), array) for one in (ours, theirs))
             np.testing.assert_array_equal(a, b, strict=True)
-    for name, value in vars(theirs._table).items():
+    for name, value in vars(theirs.table).items():
         if isinstance(value, np.ndarray):
-            np.testing.assert_array_equal(getattr(ours._table, name), value, strict=True)
+            np.testing.assert_array_equal(getattr(ours.table, name), value, strict=True)
     pd.testing.assert_frame_equal(ours.audit, theirs.audit)
-    assert ours._labels == theirs._labels
+    assert ours.contents.labels == theirs.contents.labels
 
 
 def again(signatures, tmp_path):
@@ -50,15 +50,19 @@ def test_every_bit_comes_back(folder, tmp_path, options):
 def test_odd_collections_come_back(tmp_path, graphs):
     names = {"NA": graphs["g3"], 'é,"\n\udcff': graphs["g4"], "empty": rx.PyGraph()}
     mixed = nt.signatures(names, **QUICK).join(nt.signatures([graphs["g5"]], seed=4))
-    for signatures in (mixed, mixed.subset([]), replace(mixed, _labels={"NA": np.int64(3), "0": "bird"})):
+    labelled = nt.Signatures(replace(mixed.contents, labels={"NA": np.int64(3), "0": "bird"}))
+    for signatures in (mixed, mixed.subset([]), labelled):
         loaded = again(signatures, tmp_path)
         assert list(loaded) == list(signatures) and loaded == signatures
-        assert loaded._labels == signatures._labels and loaded._audit == signatures._audit
+        assert (
+            loaded.contents.labels == signatures.contents.labels
+            and loaded.contents.audit == signatures.contents.audit
+        )
 
 
 def test_a_file_is_a_fraction_of_the_arrays(graphs, saved):
     signatures = nt.signatures({name: graphs[name] for name in list(graphs)[12:24]})
-    assert len(saved(signatures)) < 3.5 * len(signatures._table.distributions.values)
+    assert len(saved(signatures)) < 3.5 * len(signatures.table.distributions.values)
 
 
 @pytest.mark.parametrize("cut", [{"every": "1D", "tz": "Europe/Warsaw"}, {"every": "1D"}, {"links": 30}])
@@ -96,7 +100,7 @@ def test_nonsense_under_a_right_checksum_is_refused_or_usable(tmp_path, graphs, 
         changed = zlib.compress(data) if place in (1, 2) else bytes(data)
         path.write_bytes(b"".join(frame.framed([*sections[:place], changed, *sections[place + 1 :]])))
         try:
-            table = nt.load(path)._table
+            table = nt.load(path).table
         except nt.InputError:
             refused += 1
         else:
@@ -135,7 +139,7 @@ def test_profiles_of_other_parts_open_whole_and_serve_other_metrics(tmp_path, gr
     )
     old = nt.load(path)
     assert old.options.profile_parts[0] == "a retired part"
-    assert np.array_equal(old._table.profiles.probabilities, signatures._table.profiles.probabilities)
+    assert np.array_equal(old.table.profiles.probabilities, signatures.table.profiles.probabilities)
     assert nt.compare([path, graphs["g8"]]).distances().loc["0", "2"] == 0
     assert old.nearest(graphs["g9"]).index[0] == "1"
     for refused in (

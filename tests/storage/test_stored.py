@@ -22,7 +22,7 @@ def test_there_is_a_file_of_each_version():
 
 def test_version_1_with_profiles():
     stored = nt.load(STORED / "profiles-1.ntangle")
-    options, karate, table = stored.options, stored["karate"], stored._table
+    options, karate, table = stored.options, stored["karate"], stored.table
     assert list(stored) == ["karate", "pair", "two parts"]
     assert stored.labels.dropna().to_dict() == {"karate": "club", "pair": 2}
     assert (options.sizes, options.samples, options.seed, options.sampler) == ((3, 5), 100, 7, 1)

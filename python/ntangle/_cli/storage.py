@@ -113,7 +113,7 @@ def nearest(
         asked = {"k": k, "metric": metric, **flag.signature_options({"sizes": sizes}, threads=threads)}
         members = [name for name in inputs if name in library and not Path(name).exists()]
         others = [name for name in inputs if name not in members]
-        as_saved = {} if all(map(is_saved, others)) else library._reading
+        as_saved = {} if all(map(is_saved, others)) else library.contents.reading
         opened = open_inputs(others, **{**as_saved, **reading}) if others else []
         with cluster.connected(scheduler) as executor:
             running = {"cache": cache, "executor": executor, "threads": threads}
@@ -137,7 +137,7 @@ def _search(
     from ntangle._signature.options import spell_sizes
 
     results: dict[str, list[dict[str, Any]]] = {}
-    labels = library._labels
+    labels = library.contents.labels
     has_sizes = metric_named(asked["metric"]).has_sizes
     sizes: list[int] = sorted({*asked.get("sizes", library.options.sizes)}) if has_sizes else []
     for name, query in queries.items():

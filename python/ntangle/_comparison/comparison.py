@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ntangle import _checks
 from ntangle._comparison import graphs, outliers, scaling
-from ntangle._comparison.tree import Tree
+from ntangle._comparison.tree import Tree, upgma
 from ntangle._distance import Pairs
 from ntangle._errors import InputError, LimitError
 from ntangle._metrics import Metric, metric_named
@@ -51,7 +51,7 @@ class Comparison:
     """False if the distances were given as a matrix, so that there are no signatures and no sizes."""
 
     def __init__(self, signatures: Signatures, metric: str, threads: int | None = None) -> None:
-        self._signatures, self._table = signatures, signatures._table
+        self._signatures, self._table = signatures, signatures.table
         self.metric, self.threads = metric, threads
         self.sizes = self._table.combined_sizes if self.definition.has_sizes else ()
         self._latest: tuple[int | None, NDArray[np.float64]] | None = None
@@ -133,7 +133,7 @@ class Comparison:
 
     def row(self, name: object) -> int:
         """The position of a network among :attr:`names`."""
-        return self.signatures._row(name)
+        return self.signatures.contents.row(name)
 
     def unused(self) -> list[str]:
         """A sentence for each thing that the input had and the distance did not use, with the option for it.
@@ -248,7 +248,7 @@ class Comparison:
         if len(rows) < 2:
             large = f" with a component of {self._sizes(n)[0]} nodes" if self.left_out(n) else ""
             raise InputError(f"a tree needs two networks{large}, and there are {len(rows)}")
-        return Tree._upgma(self._names_in_order(rows), _ranks(rows), condensed)
+        return upgma(self._names_in_order(rows), _ranks(rows), condensed)
 
     def mst(self, n: int | None = None) -> rx.PyGraph[str, float]:
         """The minimum spanning tree. A node holds a name, and an edge a distance."""

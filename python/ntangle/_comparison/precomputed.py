@@ -21,7 +21,7 @@ from ntangle._metrics import PRECOMPUTED, Metric
 from ntangle._network import READ
 from ntangle._signature import Signatures
 from ntangle._tables import id_text
-from ntangle._words import listed
+from ntangle._words import listed, no_network_named
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,9 +78,7 @@ class Precomputed(Comparison):
 
     def row(self, name: object) -> int:
         if str(name) not in self._rows:
-            raise InputError(
-                f"there is no network named {name!r}; the names are {listed(self._rows, 3, repr)}"
-            )
+            raise InputError(no_network_named(name, self._rows))
         return self._rows[str(name)]
 
     def pairs(self, n: int | None = None, *, statistic: str | None = None) -> Pairs:

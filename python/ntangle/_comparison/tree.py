@@ -32,14 +32,6 @@ class Tree:
     names: tuple[str, ...]
     linkage: NDArray[np.float64]
 
-    @classmethod
-    def _upgma(cls, names: Sequence[str], leaves: NDArray[np.int64], condensed: NDArray[np.float64]) -> Tree:
-        """``leaves`` gives the position in ``names`` of each item of the matrix."""
-        merges = average_linkage(condensed, len(names))
-        nodes = np.concatenate([leaves, np.arange(len(names), 2 * len(names) - 1)])
-        merges[:, :2] = nodes[merges[:, :2].astype(np.int64)]
-        return cls(tuple(names), merges)
-
     @property
     def leaves(self) -> list[str]:
         """The names from one side of the drawn tree to the other."""
@@ -100,6 +92,14 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"<Tree: {len(self.names):,} networks, height {self.linkage[-1, 2]:.3f}>"
+
+
+def upgma(names: Sequence[str], leaves: NDArray[np.int64], condensed: NDArray[np.float64]) -> Tree:
+    """The average-linkage tree. ``leaves`` gives the position in ``names`` of each item of the matrix."""
+    merges = average_linkage(condensed, len(names))
+    nodes = np.concatenate([leaves, np.arange(len(names), 2 * len(names) - 1)])
+    merges[:, :2] = nodes[merges[:, :2].astype(np.int64)]
+    return Tree(tuple(names), merges)
 
 
 def _quoted(name: str) -> str:

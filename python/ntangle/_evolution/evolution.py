@@ -19,7 +19,7 @@ from ntangle._evolution import reference as references
 from ntangle._evolution.sampler import Sampler
 from ntangle._evolution.series import Snapshots
 from ntangle._evolution.timeline import Timeline
-from ntangle._signature import Signatures, Table
+from ntangle._signature import Signatures, SignatureTable
 from ntangle._signature.options import spell_sizes
 from ntangle._words import counted
 
@@ -284,12 +284,12 @@ class Evolution:
         return len(new) >= len(held) and bool((new["events"].to_numpy()[: len(held)] >= held["events"]).all())
 
     @cached_property
-    def _against(self) -> tuple[Table, NDArray[np.int64]]:
+    def _against(self) -> tuple[SignatureTable, NDArray[np.int64]]:
         """A table that starts with the snapshots, and each one's reference in it, or -1."""
-        table = self.signatures._table
+        table = self.signatures.table
         if isinstance(self._reference, str):
             return table, references.rows_of(self._reference, self.comparison, self.timeline.spacing.whole)
-        return Table.stack([table, self._reference._table]), np.full(len(table), len(table))
+        return SignatureTable.stack([table, self._reference.table]), np.full(len(table), len(table))
 
     def _columns(self) -> list[tuple[int, ...]]:
         """The sizes of each column of distances."""

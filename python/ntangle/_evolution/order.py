@@ -42,15 +42,11 @@ _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM
 def by_date(signatures: Signatures, dayfirst: bool | None) -> Signatures:
     """Only if they come in the natural order of their names. Any other order is someone's choice."""
     given = list(signatures)
-    if signatures._metadata is not None or given != sorted(given, key=natural_key):
+    if signatures.contents.metadata is not None or given != sorted(given, key=natural_key):
         return signatures
     names, metadata = _in_order(given, dayfirst)
-    if names == given:
-        return replace(signatures, _metadata=metadata)
-    skipped = [row for row in signatures._audit if row.name not in signatures]
-    ordered = signatures.subset(names)
-    audit = {row.name: row for row in ordered._audit}
-    return replace(ordered, _audit=[*map(audit.__getitem__, names), *skipped], _metadata=metadata)
+    contents = signatures.contents if names == given else signatures.contents.reordered(names)
+    return Signatures(replace(contents, metadata=metadata))
 
 
 def _in_order(names: Sequence[str], dayfirst: bool | None) -> tuple[list[str], pd.DataFrame | None]:

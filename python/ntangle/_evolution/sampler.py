@@ -74,7 +74,7 @@ class Sampler:
         same = int((old.to_numpy() == new.to_numpy()).all(axis=1).cumprod().sum())
         kept = held.subset(list(held)[:same])
         whole = kept.join(self.like(held, series.since(same))) if same < len(series) else kept
-        return replace(whole, _metadata=series.metadata)
+        return Signatures(replace(whole.contents, metadata=series.metadata))
 
     def under(self, held: Tested | None, series: Snapshots) -> Tested | None:
         """For the disjoint windows under the series, if it overlaps."""

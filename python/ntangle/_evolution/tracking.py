@@ -161,7 +161,7 @@ def _for_tests(
     if "weighted" in sampler.given:
         return tester(networks), ()
     try:
-        check_links_say_something(signatures._table)
+        check_links_say_something(signatures.table)
     except InputError:
         # Only a metric that reads weights by default gets this far.
         pass

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ntangle._distance import Distributions
-from ntangle._signature import Signatures, Table
+from ntangle._signature import Signatures, SignatureTable
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.int64]
@@ -78,7 +78,7 @@ class Tracks:
 
     @classmethod
     def of(cls, signatures: Signatures, positions: Rows) -> Tracks:
-        table = signatures._table
+        table = signatures.table
         present, sizes = np.flatnonzero(table.edges > 0), np.array(table.options.sizes, np.int64)
         cuts, levels, statistics = np.indices(
             (table.options.cuts, len(sizes), len(table.options.statistics))
@@ -147,7 +147,7 @@ def independent(values: Floats) -> float:
     return float((1 / ((steps.T @ steps) ** 8).sum(axis=0)).sum())
 
 
-def _grains(table: Table, rows: Rows, reached: Mask, sizes: Rows, cuts: Rows) -> Floats:
+def _grains(table: SignatureTable, rows: Rows, reached: Mask, sizes: Rows, cuts: Rows) -> Floats:
     """By snapshot and slot, the noise that a link more or less would make. The last two are by slot."""
     # Large subgraphs lie in the largest component. Each cut by weight keeps about half of its links.
     links = (table.largest_components * table.edges / table.nodes.clip(min=1))[rows, None] / 2**cuts

@@ -85,7 +85,7 @@ def signature_methods(signatures: Signatures, metric: str) -> str:
             "total weight, with ties kept, and the distances of the cuts were averaged."
         )
     elif record.weights != "cuts":
-        used = traits.used_weights(signatures._table, record)
+        used = traits.used_weights(signatures.table, record)
         sentences.append("The weights were used." if used else "Every link counted as 1.")
     if citation := (options.directed and record.directed_citation) or record.citation:
         sentences.append(f"Source: {citation.rstrip('.')}.")
@@ -96,7 +96,7 @@ def _subgraph_methods(signatures: Signatures) -> str:
     options = signatures.options
     others = [name.replace("_", " ") for name in options.statistics if name != "edges"]
     density = ["density (0 for a tree, 1 for a clique)"] * ("edges" in options.statistics)
-    errors = pd.DataFrame(signatures._table.errors).max().max()
+    errors = pd.DataFrame(signatures.table.errors).max().max()
     subject = "The mean KS error over the cuts" if options.weighted else "The KS error of each distribution"
     accuracy = (
         f"{subject} is at most {errors:.2g}, at 95% confidence"
@@ -113,7 +113,7 @@ def _subgraph_methods(signatures: Signatures) -> str:
 
 def signature_settings(signatures: Signatures) -> dict[str, object]:
     """Joined signatures can differ in seed and accuracy, and then all values are given."""
-    options, variants = signatures.options, signatures._table.variants
+    options, variants = signatures.options, signatures.table.variants
     settings: dict[str, object] = {}
     if options.sizes:
         settings = {"ensemble": options.ensemble, "sizes": spell_sizes(options.sizes)}

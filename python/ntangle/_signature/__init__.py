@@ -5,14 +5,14 @@ from ntangle._signature.compute import signature, signatures
 from ntangle._signature.gathering import gather, open_inputs
 from ntangle._signature.options import Options, OptionsGiven, options_for
 from ntangle._signature.single import Signature
-from ntangle._signature.table import Table
+from ntangle._signature.table import SignatureTable
 
 __all__ = [
     "Options",
     "OptionsGiven",
     "Signature",
+    "SignatureTable",
     "Signatures",
-    "Table",
     "gather",
     "load",
     "open_inputs",

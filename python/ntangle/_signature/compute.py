@@ -14,7 +14,7 @@ from ntangle._signature.collection import Signatures
 from ntangle._signature.gathering import check_weights, gather
 from ntangle._signature.options import Ensemble, Statistic, options_among, options_for
 from ntangle._signature.single import Signature
-from ntangle._signature.table import Table
+from ntangle._signature.table import SignatureTable
 
 
 @points_to_read
@@ -95,7 +95,7 @@ def signature(
     options, threads = options_for(metric, options_among(locals())), _checks.threads(threads)
     one = network(graph, threads=threads)
     with progress("Signature") as report:
-        table = Table.compute([one], options, threads, report)
+        table = SignatureTable.compute([one], options, threads, report)
     check_weights(table, weighted, [one])
     return Signature(table)
 

@@ -24,10 +24,11 @@ from ntangle._progress import Report
 from ntangle._signature import storage, traits
 from ntangle._signature.cache import cache_root, compute_through, without_own
 from ntangle._signature.collection import Signatures, load
+from ntangle._signature.contents import Contents
 from ntangle._signature.options import Options, options_for
 from ntangle._signature.parts import held_for
 from ntangle._signature.single import Signature
-from ntangle._signature.table import Named, Table
+from ntangle._signature.table import BatchSignatures, SignatureTable
 from ntangle._tables import id_text
 
 _PATH = (str, os.PathLike)
@@ -55,17 +56,20 @@ class Running:
         results = list(_within_memory(batches, options))
         if problem := next((one.problem for one in results if one.problem), None):
             _checks.warn(f"the results are whole, but not all could be kept in {self.cache}: {problem}")
-        return Signatures(
+        contents = Contents(
             [name for one in results for name in one.names],
-            Table.stack([one.table for one in results] or [Table.compute([], options, 1, lambda _: None)]),
+            SignatureTable.stack(
+                [one.table for one in results] or [SignatureTable.compute([], options, 1, lambda _: None)]
+            ),
             without_own(networks.loader.audit()),
             networks.loader.labels(),
             networks.metadata,
             networks.link_options,
         )
+        return Signatures(contents)
 
 
-def _within_memory(batches: Iterable[Named], options: Options) -> Iterator[Named]:
+def _within_memory(batches: Iterable[BatchSignatures], options: Options) -> Iterator[BatchSignatures]:
     """Stops once descriptors that are larger than their networks have passed the limit together."""
     held = {metric: 0 for metric in options.kernel_metrics if metric.nbytes is not None}
     for batch in batches:
@@ -75,8 +79,10 @@ def _within_memory(batches: Iterable[Named], options: Options) -> Iterator[Named
         yield batch
 
 
-def _compute_batch(options: Options, batch: Batch, threads: int | None, report: Report) -> Named:
-    return Named(list(batch.networks), Table.of_named(batch.networks, options, threads, report))
+def _compute_batch(options: Options, batch: Batch, threads: int | None, report: Report) -> BatchSignatures:
+    return BatchSignatures(
+        list(batch.networks), SignatureTable.of_named(batch.networks, options, threads, report)
+    )
 
 
 def gather(
@@ -101,7 +107,7 @@ def gather(
         options = options_for([one.name for one in named], given)
         networks = collection(items)
         made = running.compute(networks, options)
-        check_weights(made._table, given.get("weighted"), networks.values())
+        check_weights(made.table, given.get("weighted"), networks.values())
         return _checked(made, named)
 
     needed = [*named, *[PROFILE] * bool(given.get("profile"))]
@@ -111,16 +117,16 @@ def gather(
     # Parts that were not asked for are no reason to refuse the rest.
     if common := _common_parts([wanted, *layouts]):
         wanted = wanted.keeping(common)
-        ready = {place: replace(item, _table=item._table.keeping(common)) for place, item in ready.items()}
+        ready = {place: _with_table(item, item.table.keeping(common)) for place, item in ready.items()}
     # Before any work is done.
-    Table.check_joinable([wanted, *(item.options for item in ready.values())])
+    SignatureTable.check_joinable([wanted, *(item.options for item in ready.values())])
     values = [ready.get(place, item) for place, item in enumerate(values)]
     compute, read = partial(running.compute, options=wanted), partial(collection, **_reading_of(values))
     first, *rest = _listed(values, compute, read) if keys is None else _keyed(keys, values, compute, read)
     return _checked(first.join(*rest) if rest else first, named)
 
 
-def check_weights(table: Table, weighted: bool | None, networks: Iterable[Network]) -> None:
+def check_weights(table: SignatureTable, weighted: bool | None, networks: Iterable[Network]) -> None:
     """Refuses ``weighted=True`` without weights, and links alone by default where they would tell nothing."""
     if weighted and traits.lacks_weights(table):
         raise no_weights("weighted=True", next(one for one in networks if one.num_edges).weight_candidates)
@@ -132,7 +138,7 @@ def _checked(signatures: Signatures, metrics: Sequence[Metric]) -> Signatures:
     """Lets each metric refuse networks that it cannot compare."""
     for metric in metrics:
         if metric.check is not None:
-            metric.check(signatures._table.descriptors[metric.part])
+            metric.check(signatures.table.descriptors[metric.part])
     return signatures
 
 
@@ -166,7 +172,7 @@ def open_inputs(inputs: Sequence[str], **reading: Any) -> Networks | Signatures 
 
 
 def _reading_of(items: Sequence[Any]) -> Mapping[str, Any]:
-    return next((item._reading for item in items if isinstance(item, Signatures)), {})
+    return next((item.contents.reading for item in items if isinstance(item, Signatures)), {})
 
 
 def _opened(items: Any) -> tuple[list[str] | None, list[Any]]:
@@ -189,16 +195,26 @@ def _loaded(item: Any) -> Any:
 def _fitted(ready: Any, given: Mapping[str, Any], metrics: Sequence[Metric]) -> Any:
     """Cut down to the sizes and statistics given. Any other option given must be the one they have."""
     for metric in metrics:
-        held_for(ready._table, metric)
+        held_for(ready.table, metric)
     if all(value is None for name, value in given.items() if name != "threads"):
         return ready
     check_options(metrics or metrics_named(ready.options.metrics), given)
     fixed = ["ensemble", "weighted", "directed", "node_attribute", "tolerance", "samples", "seed"]
-    for held in ready._table.variants:
+    for held in ready.table.variants:
         used = held.keeping([SUBGRAPHS, *(metric.part for metric in metrics)]) if metrics else held
         if difference := used.differences(used.updated(given), fixed):
             raise InputError(f"the signatures were made with other options than those given: {difference}")
-    return replace(ready, _table=ready._table.narrowed(ready.options.updated(given)))
+    return _with_table(ready, ready.table.narrowed(ready.options.updated(given)))
+
+
+def _with_table(ready: Signature | Signatures, table: SignatureTable) -> Signature | Signatures:
+    if isinstance(ready, Signature):
+        return Signature(table)
+    return Signatures(replace(ready.contents, table=table))
+
+
+def _collected(named: Mapping[str, Signature]) -> Signatures:
+    return Signatures(Contents.of_rows({name: one.table for name, one in named.items()}))
 
 
 def _kind(item: Any) -> type:
@@ -221,7 +237,7 @@ def _listed(items: list[Any], compute: partial[Signatures], read: partial[Networ
         else:
             names = islice((name for name in map(str, count(position)) if name not in taken), len(run))
             named = dict(zip(names, run, strict=True))
-            parts = [Signatures._of_each(named) if kind is Signature else compute(named)]
+            parts = [_collected(named) if kind is Signature else compute(named)]
         for part in parts:
             position += len(part)
             taken.update(part)
@@ -237,8 +253,8 @@ def _keyed(
     for kind, group in groupby(zip(keys, items, strict=True), lambda pair: _kind(pair[1])):
         named = dict(group)
         if kind is Signatures:
-            yield from (several._under(key) for key, several in named.items())
+            yield from (Signatures(several.contents.prefixed(key)) for key, several in named.items())
         elif kind is Signature:
-            yield Signatures._of_each(named)
+            yield _collected(named)
         else:
             yield compute(read(named) if kind is str else named)

@@ -19,14 +19,14 @@ from ntangle._signature import cuts, profile
 from ntangle._words import listed
 
 if TYPE_CHECKING:
-    from ntangle._signature.table import Table
+    from ntangle._signature.table import SignatureTable
 
 
 @dataclass(frozen=True)
 class Held(ABC):
     """What a table holds for one metric. Sizes and statistics matter only to a metric that has them."""
 
-    table: Table
+    table: SignatureTable
     metric: Metric
 
     def check(self) -> None:
@@ -125,7 +125,7 @@ class _Described(Held):
         return errors.reshape(len(self.table), -1).mean(axis=1) if len(errors) else errors
 
 
-def held_for(table: Table, metric: Metric) -> Held:
+def held_for(table: SignatureTable, metric: Metric) -> Held:
     """The part of the table that the metric needs. It is refused if it is not there."""
     kinds: dict[str, type[Held]] = {SUBGRAPHS: _Subgraphs, PROFILES: _Profiles}
     held = kinds.get(metric.part, _Described)(table, metric)

@@ -17,11 +17,16 @@ from ntangle._metrics.metric import SUBGRAPHS
 from ntangle._progress import progress
 from ntangle._signature.parts import held_for
 from ntangle._signature.single import Signature
-from ntangle._signature.table import Table
+from ntangle._signature.table import SignatureTable
 
 
 def search(
-    known: Table, graph: Any, k: int, name: str, sizes: Iterable[int] | int | None, threads: int | None
+    known: SignatureTable,
+    graph: Any,
+    k: int,
+    name: str,
+    sizes: Iterable[int] | int | None,
+    threads: int | None,
 ) -> tuple[list[tuple[float, int]], tuple[int, ...]]:
     """The distances and rows of the nearest, and the sizes that were compared."""
     metric, threads = metric_named(name), _checks.threads(threads)
@@ -40,24 +45,24 @@ def search(
         return nearest(among, ours.distributions, k), wanted
 
     # Other distances have no sketches, so every row is measured.
-    both = Table.stack([known.keeping([metric.part]), query.keeping([metric.part])])
+    both = SignatureTable.stack([known.keeping([metric.part]), query.keeping([metric.part])])
     [distances] = both.pairs(name, wanted, threads=threads).cross([len(known)], np.arange(len(known)))
     rows = np.argsort(distances, kind="stable")[:k]
     return [(float(distances[row]), int(row)) for row in rows if not np.isnan(distances[row])], wanted
 
 
-def _query(known: Table, graph: Any, metric: Metric, threads: int | None) -> Table:
+def _query(known: SignatureTable, graph: Any, metric: Metric, threads: int | None) -> SignatureTable:
     if not isinstance(graph, Signature):
         # A profile is computed along with the subgraphs.
         needed = known.options.keeping([metric.part, *[SUBGRAPHS] * (not metric.has_kernel)])
         one = network(graph, threads=threads)
         with progress("Signature") as report:
-            return Table.compute([one], needed, threads, report)
-    held_for(graph._table, metric)
+            return SignatureTable.compute([one], needed, threads, report)
+    held_for(graph.table, metric)
     options, held = (one.keeping([metric.part]) for one in (known.options, graph.options))
     lacking = [name for name in ("sizes", "statistics") if {*getattr(options, name)} - {*getattr(held, name)}]
     if difference := options.differences(
         held, ["ensemble", "weighted", "directed", "node_attribute", *lacking]
     ):
         raise InputError(f"the collection and the signature cannot be compared: {difference}")
-    return graph._table.narrowed(options) if metric.has_sizes else graph._table
+    return graph.table.narrowed(options) if metric.has_sizes else graph.table

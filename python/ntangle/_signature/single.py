@@ -9,13 +9,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ntangle._errors import InputError
+from ntangle._interactive import hiding
 from ntangle._signature.options import Options
-from ntangle._signature.table import Table
+from ntangle._signature.table import SignatureTable
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
+@hiding("table")
 @dataclass(frozen=True, eq=False, repr=False)
 class Signature:
     """For each size n, the distributions over a network's connected n-node subgraphs.
@@ -24,12 +26,15 @@ class Signature:
     also holds the descriptor of any other metric that it was made for.
     """
 
-    _table: Table
-    """Of one row."""
+    table: SignatureTable
+    """The signature as a table of one row, for the rest of ntangle.
+
+    :meta private:
+    """
 
     @property
     def options(self) -> Options:
-        return self._table.options
+        return self.table.options
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -37,16 +42,16 @@ class Signature:
 
     @property
     def num_nodes(self) -> int:
-        return int(self._table.nodes[0])
+        return int(self.table.nodes[0])
 
     @property
     def num_edges(self) -> int:
-        return int(self._table.edges[0])
+        return int(self.table.edges[0])
 
     @property
     def largest_component(self) -> int:
         """The number of nodes in the largest component, which is the largest size within reach."""
-        return int(self._table.largest_components[0])
+        return int(self.table.largest_components[0])
 
     def histogram(self, n: int, statistic: str = "edges") -> pd.Series[float]:
         """The probability of each value of a statistic that occurs among subgraphs of ``n`` nodes.
@@ -55,7 +60,7 @@ class Signature:
         """
         import pandas as pd
 
-        values, probabilities = self._table.histogram(0, n, statistic)
+        values, probabilities = self.table.histogram(0, n, statistic)
         index = pd.Index(values.astype(np.int64), name=statistic)
         return pd.Series(probabilities, index=index, name="probability", copy=True)
 
@@ -67,7 +72,7 @@ class Signature:
 
     def error(self, n: int) -> float:
         """A 95% bound on the KS error of each distribution at size ``n``: 0 if exact, NaN if out of reach."""
-        return float(self._table.errors[0, self.options.level(n)])
+        return float(self.table.errors[0, self.options.level(n)])
 
     def log_count(self, n: int) -> float:
         """The natural logarithm of :meth:`count`."""
@@ -75,7 +80,7 @@ class Signature:
             raise InputError('the growth ensemble does not count subgraphs; use ensemble="uniform"')
         if self.options.weighted:
             raise InputError("a weighted signature holds no counts of subgraphs; use weighted=False")
-        return float(self._table.log_counts[0, self.options.level(n)])
+        return float(self.table.log_counts[0, self.options.level(n)])
 
     def count(self, n: int) -> int | float:
         """The number of connected induced subgraphs of ``n`` nodes. Uniform ensemble only.
@@ -83,7 +88,7 @@ class Signature:
         It is an int when exact, and otherwise an estimate, infinite past the range of a float.
         """
         log_count = self.log_count(n)
-        exact: int | None = self._table.counts[0, self.options.level(n)]
+        exact: int | None = self.table.counts[0, self.options.level(n)]
         if exact is not None:
             return exact
         return math.exp(log_count) if log_count < 709.78 else math.inf
@@ -93,11 +98,11 @@ class Signature:
         import pandas as pd
 
         def mean(n: int, statistic: str) -> float:
-            values, probabilities = self._table.histogram(0, n, statistic)
+            values, probabilities = self.table.histogram(0, n, statistic)
             return float(values @ probabilities) if len(values) else math.nan
 
         means = {f"mean_{name}": [mean(n, name) for n in self.sizes] for name in self.options.statistics}
-        return pd.DataFrame({**means, "error": self._table.errors[0]}, index=pd.Index(self.sizes, name="n"))
+        return pd.DataFrame({**means, "error": self.table.errors[0]}, index=pd.Index(self.sizes, name="n"))
 
     def __eq__(self, other: Any) -> bool:
         if not isinstance(other, Signature):
@@ -105,7 +110,7 @@ class Signature:
         return self.options == other.options and self._content() == other._content()
 
     def _content(self) -> list[bytes]:
-        table = self._table
+        table = self.table
         arrays = [
             array
             for one in (table.distributions, table.profiles)
@@ -114,7 +119,7 @@ class Signature:
         return [array.tobytes() for array in arrays] + [one.pack() for one in table.descriptors.values()]
 
     def __hash__(self) -> int:
-        return hash((self.options, self._table.distributions.probabilities.tobytes()))
+        return hash((self.options, self.table.distributions.probabilities.tobytes()))
 
     def __repr__(self) -> str:
         return (

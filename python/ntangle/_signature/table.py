@@ -25,7 +25,7 @@ _BY_ROW = ("nodes", "edges", "largest_components", "traits", "profile_errors", *
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class SignatureTable:
     variants: tuple[Options, ...]
     """The distinct options of the rows. They differ at most in seed, accuracy and sampler."""
     variant_of_row: NDArray[np.int64]
@@ -68,7 +68,7 @@ class Table:
     @classmethod
     def compute(
         cls, networks: Sequence[Network], options: Options, threads: int | None, report: Report
-    ) -> Table:
+    ) -> SignatureTable:
         options = options.current()
         sampled, descriptors = measure(networks, options, threads, report)
         return cls(
@@ -84,7 +84,7 @@ class Table:
     @classmethod
     def of_named(
         cls, networks: Mapping[str, Network], options: Options, threads: int | None, report: Report
-    ) -> Table:
+    ) -> SignatureTable:
         """As :meth:`compute`, with the name of the network in an error that it causes."""
         try:
             return cls.compute(list(networks.values()), options, threads, report)
@@ -100,7 +100,7 @@ class Table:
                 raise InputError(f"these signatures cannot be compared or joined: {difference}")
 
     @classmethod
-    def stack(cls, tables: Sequence[Table]) -> Table:
+    def stack(cls, tables: Sequence[SignatureTable]) -> SignatureTable:
         """The rows of one or more tables, which must agree on the layout of their options."""
         if len(tables) == 1:
             return tables[0]
@@ -121,7 +121,7 @@ class Table:
             **{name: np.concatenate([getattr(table, name) for table in tables]) for name in _BY_ROW},
         )
 
-    def take(self, rows: ArrayLike) -> Table:
+    def take(self, rows: ArrayLike) -> SignatureTable:
         chosen = np.asarray(rows, np.int64)
         used, variant_of_row = np.unique(self.variant_of_row[chosen], return_inverse=True)
         return replace(
@@ -134,7 +134,7 @@ class Table:
             **self._each(_BY_ROW, lambda array: array[chosen]),
         )
 
-    def narrowed(self, wanted: Options) -> Table:
+    def narrowed(self, wanted: Options) -> SignatureTable:
         """With only the sizes and statistics that are wanted, all of which must be here."""
         held = self.options
         layout: dict[str, Any] = {
@@ -158,7 +158,7 @@ class Table:
             **self._each(_BY_SIZE, lambda array: array[:, levels] if array.shape[1] else array),
         )
 
-    def keeping(self, parts: Collection[str]) -> Table:
+    def keeping(self, parts: Collection[str]) -> SignatureTable:
         """With no other parts than these."""
         if self.options.parts <= {*parts}:
             return self
@@ -214,10 +214,10 @@ class Table:
         return {name: change(getattr(self, name)) for name in names}
 
 
-class Named(NamedTuple):
+class BatchSignatures(NamedTuple):
     """The signatures of one batch."""
 
     names: list[str]
-    table: Table
+    table: SignatureTable
     problem: str | None = None
     """Why the cache could not keep them all."""

@@ -19,7 +19,7 @@ from ntangle._network import Network
 from ntangle._words import listed
 
 if TYPE_CHECKING:
-    from ntangle._signature.table import Table
+    from ntangle._signature.table import SignatureTable
 
 _HAS_WEIGHTS, _WEIGHTS_DIFFER, _HAS_DIRECTION, _HAS_NAMES = range(4)
 _IDS = slice(4, 4 + _core.metrics.ID_BINS)
@@ -45,17 +45,17 @@ def traits_of(networks: Sequence[Network], threads: int | None) -> NDArray[np.ui
     return np.column_stack([measured, np.array(unread, np.uint32)])
 
 
-def lacks_weights(table: Table) -> bool:
+def lacks_weights(table: SignatureTable) -> bool:
     """Whether there are links, and none has a weight."""
     return bool(table.edges.any() and not table.traits[:, _HAS_WEIGHTS].any())
 
 
-def used_weights(table: Table, metric: Metric) -> bool:
+def used_weights(table: SignatureTable, metric: Metric) -> bool:
     """Whether the metric reads weights under the table's options, and there are any."""
     return metric.uses_weights(table.options.weighted) and not lacks_weights(table)
 
 
-def check_links_say_something(table: Table) -> None:
+def check_links_say_something(table: SignatureTable) -> None:
     """Refuses to compare by links alone when most networks are weighted and nearly complete."""
     weighted = table.traits[:, _WEIGHTS_DIFFER] > 0
     full = weighted & (table.nodes >= _FEWEST_NODES) & (_densities(table) >= NEARLY_COMPLETE)
@@ -72,7 +72,7 @@ def check_links_say_something(table: Table) -> None:
         )
 
 
-def unused(table: Table, metric: Metric) -> dict[str, str]:
+def unused(table: SignatureTable, metric: Metric) -> dict[str, str]:
     """A sentence for each of ``weights``, ``direction`` and ``shared nodes`` that the metric passed over."""
     options, sentences = table.options, {}
 
@@ -109,11 +109,11 @@ def unused(table: Table, metric: Metric) -> dict[str, str]:
     return sentences
 
 
-def _densities(table: Table) -> NDArray[np.float64]:
+def _densities(table: SignatureTable) -> NDArray[np.float64]:
     return np.asarray(2 * table.edges / np.maximum(table.nodes * (table.nodes - 1.0), 1))
 
 
-def _share_nodes(table: Table) -> bool:
+def _share_nodes(table: SignatureTable) -> bool:
     """Whether an id seems to mean the same node in each network and the next.
 
     Shared names are evidence enough. Numbers may be mere positions, so they must also keep their neighbours

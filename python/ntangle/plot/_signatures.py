@@ -63,12 +63,12 @@ def density(
     expect("density", signatures, Signatures, Comparison, Signature, dict)
     held = signatures.signatures if isinstance(signatures, Comparison) else signatures
     several = gather({"network": held} if isinstance(held, Signature) else held, {})
-    n, table = several.options.sizes[several.options.level(n)], several._table
+    n, table = several.options.sizes[several.options.level(n)], several.table
     reaching = np.flatnonzero(table.largest_components >= n)
     rows = reaching[_marks.shuffled(len(reaching))].tolist()
     if not rows:
         raise InputError(f"no network has a component of {n} nodes")
-    names = [several._names[row] for row in rows]
+    names = [several.contents.names[row] for row in rows]
     if color is None and 1 < len(names) <= len(TOL_MUTED):
         colouring: Colouring | None = Colouring.of(pd.Series(names, index=names))
     else:

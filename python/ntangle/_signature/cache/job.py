@@ -22,7 +22,7 @@ from ntangle._signature.cache.folder import Folder, key_of
 from ntangle._signature.measuring import node_labels
 from ntangle._signature.options import Options
 from ntangle._signature.storage import metadata, rows
-from ntangle._signature.table import Named, Table
+from ntangle._signature.table import BatchSignatures, SignatureTable
 from ntangle._signature.traits import WIDTH, traits_of
 
 CHECKPOINT = 0.25
@@ -40,7 +40,7 @@ class _Listed(NamedTuple):
 
 def compute_through(
     root: str, options: Options, source: Source, threads: int | None, report: Report
-) -> Done[Named]:
+) -> Done[BatchSignatures]:
     return _Run(Folder(root), options.current(), threads).on(source, report)
 
 
@@ -57,7 +57,7 @@ class _Run:
         self.signatures: dict[str, rows.Packed] = {}
         self.recalled: dict[str, list[_Listed]] = {}
 
-    def on(self, source: Source, report: Report) -> Done[Named]:
+    def on(self, source: Source, report: Report) -> Done[BatchSignatures]:
         batch = source.load_new(self._recall, self.threads)
         listed = self._with_recalled(batch)
         missing = {one.digest: one.audit.name for one in listed if not self._has(one.digest)}
@@ -66,7 +66,7 @@ class _Run:
         traits = np.array([one.traits for one in listed], np.uint32).reshape(-1, WIDTH)
         table = rows.unpack(packed, [self.options], np.zeros(len(listed), np.int64), traits, self.threads)
         return Done(
-            Named([one.audit.name for one in listed], table, self.folder.problem),
+            BatchSignatures([one.audit.name for one in listed], table, self.folder.problem),
             [*(one.audit for one in listed), *batch.skipped],
             {one.audit.name: one.label for one in listed if one.label is not None},
             batch.rest,
@@ -114,7 +114,7 @@ class _Run:
             started, step = time.monotonic(), missing[done : done + count]
             # Another run may have got there first.
             due = [one for one in step if not self._has(one[0])]
-            table = Table.of_named(
+            table = SignatureTable.of_named(
                 {name: network for _, name, network in due},
                 self.options,
                 self.threads,

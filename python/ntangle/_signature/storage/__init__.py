@@ -1,5 +1,5 @@
 """Signatures as bytes. docs/scale.md gives the format."""
 
-from ntangle._signature.storage.saved import SUFFIX, SavedContents, is_saved, read, write
+from ntangle._signature.storage.saved import SUFFIX, is_saved, read, write
 
-__all__ = ["SUFFIX", "SavedContents", "is_saved", "read", "write"]
+__all__ = ["SUFFIX", "is_saved", "read", "write"]

@@ -12,7 +12,7 @@ from ntangle import _core
 from ntangle._distance import Distributions
 from ntangle._signature.options import Options
 from ntangle._signature.storage.frame import Bytes
-from ntangle._signature.table import Table
+from ntangle._signature.table import SignatureTable
 
 _COLUMNS = ("nodes", "edges", "largest_components", "profile_errors", "errors", "log_counts")
 _SPARSE = ("distributions", "profiles")
@@ -54,7 +54,7 @@ def record_type(options: Options) -> np.dtype[np.void]:
     )
 
 
-def pack(table: Table, threads: int | None = None) -> Packed:
+def pack(table: SignatureTable, threads: int | None = None) -> Packed:
     sparse = (_sparse(table, name, threads)[0] for name in _SPARSE)
     described = (held.pack() for held in table.descriptors.values())
     return Packed.of(
@@ -62,7 +62,7 @@ def pack(table: Table, threads: int | None = None) -> Packed:
     )
 
 
-def pack_each(table: Table, threads: int | None) -> Iterator[Packed]:
+def pack_each(table: SignatureTable, threads: int | None) -> Iterator[Packed]:
     records, sparse = _records(table), [_sparse(table, name, threads) for name in _SPARSE]
     for row, counts in enumerate(table.counts.tolist()):
         pieces = (data[cuts[row] : cuts[row + 1]] for data, cuts in sparse)
@@ -76,7 +76,7 @@ def unpack(
     variant_of_row: NDArray[np.int64],
     traits: NDArray[np.uint32],
     threads: int | None = None,
-) -> Table:
+) -> SignatureTable:
     """Raises ValueError unless the bytes hold just these rows."""
     options = variants[0]
     records = np.frombuffer(packed.records, record_type(options)).reshape(len(variant_of_row))
@@ -86,7 +86,7 @@ def unpack(
     columns: dict[str, Any] = {
         name: np.array(records[name], records[name].dtype.newbyteorder("=")) for name in _COLUMNS
     }
-    return Table(
+    return SignatureTable(
         variants=tuple(variants),
         variant_of_row=variant_of_row,
         distributions=_unpacked(
@@ -113,7 +113,7 @@ def _descriptors(
     return descriptors
 
 
-def _records(table: Table) -> NDArray[np.void]:
+def _records(table: SignatureTable) -> NDArray[np.void]:
     records = np.zeros(len(table), record_type(table.options))
     for name in _COLUMNS:
         records[name] = getattr(table, name)
@@ -127,7 +127,7 @@ def _spelled(counts: list[int | None]) -> bytes:
     return b"".join(b"? " if count is None else b"%d " % count for count in counts)
 
 
-def _sparse(table: Table, name: str, threads: int | None) -> tuple[memoryview, list[int]]:
+def _sparse(table: SignatureTable, name: str, threads: int | None) -> tuple[memoryview, list[int]]:
     """The bytes, and the places between their rows."""
     if not (sparse := getattr(table, name)).slots:
         return memoryview(b""), [0] * (len(table) + 1)

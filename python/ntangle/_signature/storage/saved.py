@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 import os
 import zlib
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from itertools import repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -22,23 +22,11 @@ from ntangle._formats.options import LINK_OPTIONS, naming
 from ntangle._input.shelf import system_errors
 from ntangle._network import AuditRow
 from ntangle._signature import traits
+from ntangle._signature.contents import Contents
 from ntangle._signature.options import Options
 from ntangle._signature.storage import frame, metadata, rows
-from ntangle._signature.table import Table
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 SUFFIX = ".ntangle"
-
-
-class SavedContents(NamedTuple):
-    names: Sequence[str]
-    table: Table
-    audit: Sequence[AuditRow]
-    labels: Mapping[str, Hashable]
-    metadata: pd.DataFrame | None
-    reading: Mapping[str, Any]
 
 
 def is_saved(item: object) -> bool:
@@ -52,8 +40,9 @@ def is_saved(item: object) -> bool:
         return False
 
 
-def write(contents: SavedContents, path: str | os.PathLike[str]) -> None:
-    names, table, audit, labels, described, reading = contents
+def write(contents: Contents, path: str | os.PathLike[str]) -> None:
+    names, table, audit, labels = contents.names, contents.table, contents.audit, contents.labels
+    described, reading = contents.metadata, contents.reading
     header = {"written_by": __version__, "options": [asdict(options) for options in table.variants]}
     about = {
         **({"reading": dict(reading)} if reading else {}),
@@ -72,7 +61,7 @@ def write(contents: SavedContents, path: str | os.PathLike[str]) -> None:
             file.write(piece)
 
 
-def read(path: str | os.PathLike[str]) -> SavedContents:
+def read(path: str | os.PathLike[str]) -> Contents:
     with naming(os.fsdecode(path)), system_errors():
         sections = frame.sections_of(Path(path).expanduser().read_bytes())
         try:
@@ -81,7 +70,7 @@ def read(path: str | os.PathLike[str]) -> SavedContents:
             raise InputError(f"it is damaged ({error})") from None
 
 
-def _contents(header: memoryview, *sections: memoryview) -> SavedContents:
+def _contents(header: memoryview, *sections: memoryview) -> Contents:
     variants = [_options(**fields) for fields in json.loads(bytes(header))["options"]]
     text, records, counts = map(_inflated, sections[:3])
     about = json.loads(text)
@@ -105,7 +94,7 @@ def _contents(header: memoryview, *sections: memoryview) -> SavedContents:
     described = about["metadata"] and metadata.from_json(about["metadata"], names)
     reading = {name: value for name, value in about.get("reading", {}).items() if name in LINK_OPTIONS}
     labelled = {name: one for name, one in labels if one is not None}
-    return SavedContents(names, table, audit, labelled, described, reading)
+    return Contents(names, table, audit, labelled, described, reading)
 
 
 def _options(
