@@ -74,9 +74,11 @@ impl Panel {
     #[inline(always)]
     fn largest_gap(&self, ranks: &[u32], heights: &[f64]) -> [f64; WIDTH] {
         let mut gap = [0.0; WIDTH];
+        // Every distribution function is one at the last rank, so there is no gap there.
+        let before_last = &self.heights[..self.heights.len() - 1];
         for (&rank, &height) in ranks.iter().zip(heights) {
             keep_scalar();
-            let Across(theirs) = &self.heights[rank as usize];
+            let Some(Across(theirs)) = before_last.get(rank as usize) else { break };
             gap = across(|lane| larger(gap[lane], (height - theirs[lane]).abs()));
         }
         gap
