@@ -1,5 +1,6 @@
 """Delays are in CPU time, on one thread, which another load on the machine does not stretch."""
 
+import gc
 import signal
 import subprocess
 import sys
@@ -89,6 +90,10 @@ CALLS = {
     "upgma": lambda _: with_distances(40).upgma,
     "mst": lambda _: with_distances(60).mst,
     "explain": lambda _: calling(nt.explain, nt.compare(known(2)), permutations=99_999, threads=1),
+    "contrast": lambda _: calling(nt.contrast, small(), [0, 1] * 100, permutations=99_999, threads=1),
+    "deltacon": lambda _: calling(
+        nt.distance, links(20_000, 2000), links(30_000, 2000), metric="deltacon", threads=1
+    ),
     "rewired": lambda _: calling(nt.rewired, medium(), swaps=1000),
     "snapshots": lambda _: calling(lambda events: nt.snapshots(events, every="1h", threads=1).audit, log()),
     "evolve": lambda _: calling(nt.evolve, small(), **LONG),
@@ -113,6 +118,9 @@ def imported():
 
 
 def delay_in_stopping(call, after=0.15):
+    # A full collection of all that earlier tests left on the heap can take longer than the bound, and would be
+    # charged to the call. What the call itself allocates is still collected.
+    gc.freeze()
     previous = signal.signal(signal.SIGPROF, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
@@ -123,16 +131,16 @@ def delay_in_stopping(call, after=0.15):
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, previous)
+        gc.unfreeze()
 
 
 @pytest.mark.parametrize("name", CALLS)
 def test_ctrl_c_stops_a_long_call_and_leaves_no_file(name, tmp_path, monkeypatch):
     (tmp_path / "out").mkdir()
     call = CALLS[name](tmp_path)
-    # Python drops an interrupt that lands in a finaliser, and a user would then press again.
+    # Python drops an interrupt that lands in a finaliser. It is then sent again, and the clock runs on.
     monkeypatch.setattr(sys, "unraisablehook", lambda _: signal.setitimer(signal.ITIMER_PROF, 0.01))
-    # A full garbage collection can delay one try. A call that does not poll is late in both.
-    assert delay_in_stopping(call) < PROMPT or delay_in_stopping(call) < PROMPT
+    assert delay_in_stopping(call) < PROMPT
     assert not list((tmp_path / "out").iterdir())
     assert nt.signature([(0, 1), (1, 2)], threads=1).histogram(3).to_dict() == {2: 1.0}
 
