@@ -90,7 +90,9 @@ CALLS = {
     "upgma": lambda _: with_distances(40).upgma,
     "mst": lambda _: with_distances(60).mst,
     "explain": lambda _: calling(nt.explain, nt.compare(known(2)), permutations=99_999, threads=1),
-    "contrast": lambda _: calling(nt.contrast, small(), [0, 1] * 100, permutations=99_999, threads=1),
+    "contrast": lambda _: calling(
+        getattr, nt.contrast(small(), [0, 1] * 100, permutations=99_999, threads=1), "edges"
+    ),
     "deltacon": lambda _: calling(
         nt.distance, links(20_000, 2000), links(30_000, 2000), metric="deltacon", threads=1
     ),
