@@ -44,6 +44,13 @@ def one_of(name: str, value: object, choices: Collection[str]) -> str:
     raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
 
 
+def true_or_false(name: str, value: object) -> bool:
+    """NumPy's booleans, 0 and 1 are taken too. Anything else would count as true whatever it says."""
+    if getattr(value, "ndim", 0) == 0 and value in (True, False):
+        return bool(value)
+    raise InputError(f"{name} must be True or False, not {value!r}")
+
+
 def seed(value: object) -> int:
     return whole_number("seed", value, 0, 2**64 - 1)
 

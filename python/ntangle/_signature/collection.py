@@ -1,4 +1,4 @@
-"""BatchSignatures signatures that share their options."""
+"""A collection of named signatures that share their options, and the function that loads one."""
 
 from __future__ import annotations
 

@@ -14,7 +14,8 @@ from ntangle._metrics.subgraphs import PROFILE
 from ntangle._signature import cuts, profile
 
 Ensemble = Literal["growth", "uniform"]
-Statistic = Literal["edges", "max_degree", "triangles", "leaves"]
+Statistic = Literal["edges", "max_degree", "triangles", "leaves", "mutual", "sources", "sinks"]
+"""The last three exist only under ``directed=True``."""
 
 DEFAULT_SIZES = tuple(range(3, 21))
 DEFAULT_TOLERANCE = 0.01
