@@ -1,21 +1,30 @@
-"""Draws the pictures of the manual's first two pages.
+"""Redraws the pictures of the manual, and rewrites the output that it shows for each example.
 
-python benches/illustrations.py docs/images
+    python benches/illustrations.py                      # every page
+    python benches/illustrations.py docs/guides/evolve.md
+
+Afterwards, read the changes, and mend any sentence that quotes a number which has moved.
 """
 
 from __future__ import annotations
 
+import contextlib
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
 import rustworkx as rx
 from matplotlib.axes import Axes
+from PIL import Image
 
+import examples
 import ntangle as nt
 from ntangle.plot._colours import FAINT, MAIN, SECOND
-from papers.output import panels, save
+from papers.output import panels
 
+IMAGES = examples.ROOT / "docs" / "images"
 SIZE = 5
 CHOSEN = [[0, 11, 12, 17, 31], [32, 33, 23, 27, 14], [0, 1, 2, 3, 7]]
 
@@ -55,9 +64,49 @@ def signatures(graphs: dict[str, rx.PyGraph]) -> Axes:
     return steps
 
 
+def shrink(picture: Path) -> None:
+    """Keeps the repository small: a palette takes about a third of the bytes."""
+    Image.open(picture).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(
+        picture, optimize=True
+    )
+
+
+def save(ax: Axes, picture: Path) -> None:
+    nt.plot.save(ax, picture, dpi=110)
+    shrink(picture)
+
+
+def draw_idea() -> None:
+    club, shuffled = rx.generators.karate_club_graph(), rx.undirected_gnm_random_graph(34, 78, seed=1)
+    save(subgraphs(club), IMAGES / "subgraphs.png")
+    save(signatures({"Karate club": club, "Random": shuffled}), IMAGES / "signatures.png")
+
+
+def photograph(report: Path, picture: Path) -> None:
+    """Saves the first screen of a report, as Chromium shows it."""
+    flags = ["--headless", "--no-sandbox", "--hide-scrollbars", "--window-size=1100,730"]
+    command = ["chromium", *flags, f"--screenshot={picture}", report.as_uri()]
+    subprocess.run(command, check=True, capture_output=True)
+    shrink(picture)
+
+
+def refresh(page: Path) -> None:
+    text, outputs = page.read_text("utf-8"), []
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for example in examples.run(page):
+            if example.shown is not None:
+                outputs.append((example.shown_span, example.printed))
+            if example.picture and example.ax:
+                save(example.ax, example.picture)
+        if page.name == "idea.md":
+            draw_idea()
+        if page.name == "tutorial.md":
+            photograph(Path(folder, "results", "report.html"), IMAGES / "report.png")
+    for (start, end), printed in reversed(outputs):
+        text = text[:start] + printed + text[end:]
+    page.write_text(text, "utf-8")
+
+
 if __name__ == "__main__":
-    folder, club = Path(sys.argv[1]), rx.generators.karate_club_graph()
-    save(subgraphs(club), folder / "subgraphs.png")
-    shuffled = rx.undirected_gnm_random_graph(34, 78, seed=1)
-    save(signatures({"Karate club": club, "Random": shuffled}), folder / "signatures.png")
-    save(nt.plot.dendrogram(nt.compare(nt.model_families(each=4))), folder / "tree.png")
+    for page in [Path(name).resolve() for name in sys.argv[1:]] or examples.PAGES:
+        refresh(page)

@@ -1,36 +1,41 @@
-"""Every example in the manual and the docstrings runs, and every link leads somewhere."""
+"""Every example in the manual and the docstrings runs and prints what is shown, and every link holds."""
 
 import doctest
 import re
-import shlex
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
+import typer
 
+import examples
 import ntangle as nt
+from ntangle._cli.app import app
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize(
+    "page", examples.PAGES, ids=lambda page: page.relative_to(examples.ROOT).as_posix()
+)
 
 pytestmark = pytest.mark.filterwarnings("default::ntangle.NtangleWarning")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch):
-    """The blocks of a page share a namespace and a folder. Of shell blocks, the ntangle lines run."""
+@each_page
+def test_examples_print_what_the_page_shows(page, tmp_path, monkeypatch):
+    """Python that prints must show its output. A command need not."""
     monkeypatch.chdir(tmp_path)
-    namespace = {"__name__": "__main__"}
-    for language, code in re.findall(r"^```(python|sh)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S):
-        if language == "python":
-            exec(compile(code, page.name, "exec"), namespace)
-        else:
-            for line in re.findall(r"^ntangle .*", code, re.M):
-                subprocess.run([sys.executable, "-m", *shlex.split(line, comments=True)], check=True)
+    for example in examples.run(page):
+        if example.language == "python" or example.shown is not None:
+            assert example.printed == (example.shown or ""), f"run: python benches/illustrations.py {page}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@each_page
+def test_commands_parse(page):
+    """This also covers the commands that are not run, because they name the reader's own files."""
+    commands = typer.main.get_command(app).commands
+    blocks = re.findall(r"^```.*?^```", page.read_text("utf-8"), re.M | re.S)
+    for name, *arguments in examples.commands("\n".join(blocks)):
+        commands[name].make_context(name, arguments)
+
+
+@each_page
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         linked = page.parent / target if target else page
@@ -52,8 +57,8 @@ def test_docstring_examples_hold(tmp_path, monkeypatch):
     assert runner.failures == 0 and runner.tries > 50
 
 
-def test_every_public_name_is_in_the_reference():
-    reference = (ROOT / "docs" / "api.md").read_text("utf-8")
-    assert [
-        name for name in nt.__all__ if name != "__version__" and not re.search(rf"\b{name}\b", reference)
-    ] == []
+def test_every_public_name_is_in_the_api_reference():
+    text = (examples.ROOT / "docs" / "api.md").read_text("utf-8")
+    listed = set(re.findall(r"^   ([\w.]+)$", text, re.M))
+    public = {*nt.__all__, *(f"plot.{name}" for name in nt.plot.__all__)}
+    assert listed == public - {"__version__", "plot"}
