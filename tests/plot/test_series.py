@@ -66,3 +66,14 @@ def test_the_rhythm_is_drawn_by_phase_and_anomalies_are_marked():
     assert plot.states(evolution).collections[-2].get_offsets()[:, 0].tolist() == [16]
     with pytest.raises(nt.InputError, match="no rhythm"):
         plot.rhythm(series())
+
+
+def test_the_band_of_the_sampling_bound_leaves_out_the_gaps():
+    a, b, c, d, e = graphs(5)
+    evolution = nt.evolve([a, b, [], c, [], [], d, e], sizes=[8], samples=100, reference="first")
+    (band,) = plot.drift(evolution, by_time=False).collections[0].get_paths()
+    x, y = band.vertices.T
+    distances, bounds = evolution.distances()[8].to_numpy(), evolution.bounds()[8].to_numpy()
+    heights = np.clip(distances + bounds, 0, 1) - np.clip(distances - bounds, 0, 1)
+    expected = heights[[0, 1, 6, 7]].sum() / 2
+    assert expected > 0 and abs(np.trapezoid(y, x)) == pytest.approx(expected)

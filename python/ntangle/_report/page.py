@@ -6,11 +6,11 @@ import math
 import numbers
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import jinja2
 import pandas as pd
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from matplotlib.colors import to_hex
 
 from ntangle._core import __version__
@@ -18,10 +18,15 @@ from ntangle.plot._colours import Colouring
 from ntangle.plot._text import printable
 
 MOST_ROWS = 20_000
+"""The rows of a table that a page holds. A longer table is slow to sort and search in a browser."""
+_SEPARATED_FROM = 10_000
+"""The least number with a thousands separator. A number of four digits is often a year."""
 
 
 @dataclass(frozen=True)
 class Figure:
+    """A drawing on the page, as SVG."""
+
     title: str
     caption: str
     views: Sequence[Markup]
@@ -30,14 +35,10 @@ class Figure:
     """Whether it takes the full width of the page."""
 
 
-class Cell(NamedTuple):
-    text: str
-    key: float | None = None
-    """What a number sorts by."""
-
-
 @dataclass(frozen=True)
 class PageTable:
+    """A table on the page, which the reader can sort."""
+
     title: str
     frame: pd.DataFrame
     caption: str = ""
@@ -51,17 +52,22 @@ class PageTable:
         return [dtype.kind in "iuf" for dtype in self.frame.dtypes]
 
     @property
-    def rows(self) -> list[list[Cell]]:
-        shown = self.frame.head(MOST_ROWS).astype(object)
-        large = [
-            is_number and bool((column.abs() >= 10_000).any())
-            for is_number, (_, column) in zip(self.numeric, self.frame.items(), strict=True)
-        ]
-        return [list(map(_cell, row, large)) for row in shown.itertuples(index=False)]
+    def rows(self) -> list[Markup]:
+        """The cells of each row, as HTML. The template would take several times as long over a large table."""
+        columns = []
+        for position, (is_number, (_, column)) in enumerate(
+            zip(self.numeric, self.frame.items(), strict=True)
+        ):
+            among_large = is_number and bool((column.abs() >= _SEPARATED_FROM).any())
+            opening = '<td class="other">' if position in self.unsearched else "<td>"
+            columns.append([_cell(value, among_large, opening) for value in column.head(MOST_ROWS).tolist()])
+        return [Markup("".join(cells)) for cells in zip(*columns, strict=True)]
 
 
 @dataclass
 class Page:
+    """All that a report shows, in the order of the template."""
+
     title: str
     subtitle: str
     findings: Sequence[str]
@@ -73,7 +79,7 @@ class Page:
     settings: Mapping[str, object]
     call: str
     names: Sequence[str]
-    """In the order that numbers their marks."""
+    """The networks. The marks and table rows of the i-th have the CSS class ``n<i>``."""
     noun: str = "network"
     sizes: Sequence[str] = ()
     colourings: Sequence[Colouring] = field(default_factory=list)
@@ -99,24 +105,27 @@ class Page:
 
 
 def _shown(value: Any) -> Any:
-    """What the template then escapes."""
+    """Makes control characters visible in any text, before the template escapes it."""
     return value if isinstance(value, Markup | int | float) else printable(value)
 
 
-def _cell(value: Any, among_large: bool) -> Cell:
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return Cell("")
+def _cell(value: Any, among_large: bool, opening: str) -> str:
+    """A number carries the key that it sorts by. Anything else is escaped, after the ``opening`` tag."""
     if isinstance(value, bool):
-        return Cell("yes" if value else "no")
-    if not isinstance(value, numbers.Real) or not math.isfinite(value):
-        return Cell(str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value))
-    return Cell(number(float(value), among_large), float(f"{float(value):.12g}"))
+        text = "yes" if value else "no"
+    elif isinstance(value, float | numbers.Real) and math.isfinite(value):
+        return f'<td data-key="{float(value):.12g}">{number(float(value), among_large)}</td>'
+    elif pd.api.types.is_scalar(value) and pd.isna(value):
+        text = ""
+    else:
+        text = str(value).removesuffix(" 00:00:00") if isinstance(value, pd.Timestamp) else str(value)
+    return f"{opening}{escape(printable(text))}</td>"
 
 
 def number(value: float, among_large: bool = False) -> str:
-    """Four digits by themselves have no separator, since they are often a year."""
+    """A number as a page shows it. ``among_large`` says that others in its column have separators."""
     if value.is_integer() or abs(value) >= 1000:
-        return f"{value:,.0f}" if among_large or abs(value) >= 10_000 else f"{value:.0f}"
+        return f"{value:,.0f}" if among_large or abs(value) >= _SEPARATED_FROM else f"{value:.0f}"
     return f"{value:.3f}" if 0.001 <= abs(value) < 10 else f"{value:.3g}"
 
 

@@ -92,7 +92,7 @@ def drift(
         )
         if few:
             low, high = np.clip([values - bound, values + bound], 0, definition.highest)
-            ax.fill_between(places, low, high, color=colour, alpha=0.22, linewidth=0)
+            ax.fill_between(*_pinched_at_gaps(places, low, high), color=colour, alpha=0.22, linewidth=0)
             entries.append((f"n = {n}" if definition.has_sizes else "distance", line))
     if few and (bounds > 0).any():
         entries.append(("sampling bound", Patch(color=colours[0], alpha=0.22, linewidth=0)))
@@ -107,6 +107,19 @@ def drift(
     _keys.legend(ax, entries, drop=0 if few else _keys.colour_bar(ax, scale, "Subgraph size n") + _keys.GAP)
     _canvas.note(ax, _against(evolution))
     return ax
+
+
+def _pinched_at_gaps(places: Points, low: Points, high: Points) -> tuple[Points, Points, Points]:
+    """A band as one polygon, which has no height across the gaps.
+
+    Matplotlib would draw a polygon for each stretch between two gaps, which is slow when there are hundreds.
+    """
+    known = np.pad(~np.isnan(low), 1)
+    # Each known place is listed three times. The first and last copies close the band beside a gap.
+    is_open = np.stack([known[:-2], known[1:-1], known[2:]], axis=1)[known[1:-1]].ravel()
+    places, low, high = (np.repeat(values[known[1:-1]], 3) for values in (places, low, high))
+    kept = ~is_open | (np.arange(len(places)) % 3 == 1)
+    return places[kept], low[kept], np.where(is_open, high, low)[kept]
 
 
 def _chosen(evolution: Evolution, distances: pd.DataFrame, sizes: Any) -> tuple[Any, ...]:
