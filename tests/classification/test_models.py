@@ -133,3 +133,44 @@ def test_other_files_are_refused(tmp_path):
         (tmp_path / "m.ntmodel").write_bytes(content)
         with pytest.raises(nt.InputError, match="not an ntangle model"):
             nt.load_model(tmp_path / "m.ntmodel")
+
+
+@pytest.mark.parametrize(
+    ("model", "option"),
+    [("forest", "neighbours"), ("kmeans", "neighbours"), ("forest", "clusters"), ("knn", "clusters")],
+)
+def test_the_setting_of_another_model_is_refused_when_fitting(families, model, option):
+    estimator = clone(nt.NetworkClassifier(model, **{option: 2}))
+    with pytest.raises(nt.InputError, match=f"{option}= is for model="):
+        estimator.fit(*families)
+    with pytest.raises(nt.InputError, match=f"{option}= is for model="):
+        nt.evaluate(*families, model=model, **{option: 2})
+
+
+def test_a_file_with_settings_that_its_model_never_used_still_opens(tmp_path):
+    method = {"model": "forest", "trees": 20, "neighbours": 3, "clusters": 2, "seed": 0}
+    loaded = nt.load_model(rewritten(tmp_path / "m.ntmodel", header={"method": method}))
+    expected = nt.load_model(STORED / "forest-1.ntmodel").predict_proba(STORED / "new")
+    pd.testing.assert_frame_equal(loaded.predict_proba(STORED / "new"), expected)
+
+
+def test_new_networks_are_read_as_the_training_networks_were(tmp_path):
+    """All the graphs are complete, and only their strong links make a ring or a star."""
+    graphs, labels = [], ["ring", "star"] * 4
+    for nodes, label in zip(np.repeat([8, 9, 10, 11], 2), labels, strict=True):
+        graph = nx.complete_graph(nodes)
+        nx.set_edge_attributes(graph, 1, "weight")
+        strong = nx.cycle_graph(nodes) if label == "ring" else nx.star_graph(nodes - 1)
+        graph.add_edges_from(strong.edges, weight=5)
+        graphs.append(graph)
+    training = nt.read(graphs, min_weight=2)
+    classifier = nt.NetworkClassifier("knn", include="basic", neighbours=1).fit(training, labels)
+    assert classifier.predict(graphs).tolist() == labels
+    evaluation = nt.evaluate(training, labels, model="knn", include="basic", neighbours=1, cv=2)
+    evaluation.model.save(tmp_path / "m.ntmodel")
+    model = nt.load_model(tmp_path / "m.ntmodel")
+    for new in (graphs, dict(enumerate(graphs)), nt.read(graphs), training, list(training.values())):
+        assert model.predict(new).tolist() == labels
+    assert model.predict([nx.cycle_graph(9), nx.star_graph(8)]).tolist() == ["ring", "star"]
+    whole = model.predict(nt.read(graphs, min_weight=0)).tolist()
+    assert whole[::2] == whole[1::2]

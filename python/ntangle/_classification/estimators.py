@@ -16,7 +16,7 @@ from ntangle._classification.columns import Columns, left_out
 from ntangle._classification.extra import Extra
 from ntangle._classification.learner import TREES, Method, ModelName
 from ntangle._classification.measure import Measured, Measurer
-from ntangle._classification.model import train_model
+from ntangle._classification.model import read_as_before, train_model
 from ntangle._classification.recipe import Names, Recipe
 from ntangle._classification.table import tabulate
 from ntangle._classification.target import Target, Task, own_labels
@@ -27,8 +27,8 @@ from ntangle._network import FAILED, Networks
 
 
 class _OnGraphs(BaseEstimator):  # type: ignore[misc]
-    def _measurer(self, graphs: Any) -> Measurer:
-        """It has exactly one network for each graph, in order."""
+    def _measurer(self, graphs: Any, reading: Mapping[str, Any] | None = None) -> Measurer:
+        """Reads exactly one network for each graph, in order, with any options that a model remembers."""
         if isinstance(graphs, pd.DataFrame) and graphs.shape[1] == 1:
             graphs = graphs.iloc[:, 0]
         if isinstance(graphs, pd.Series):
@@ -36,7 +36,9 @@ class _OnGraphs(BaseEstimator):  # type: ignore[misc]
             graphs = graphs.to_dict() if is_named else graphs.tolist()
         elif isinstance(graphs, np.ndarray) and graphs.dtype.kind in "OU":
             graphs = graphs.ravel().tolist()
-        networks = graphs if isinstance(graphs, Networks) else read(graphs, threads=self.threads)
+        networks = read_as_before(graphs, reading) if reading else graphs
+        if not isinstance(networks, Networks):
+            networks = read(networks, threads=self.threads)
         extra = Extra.of(self.extra)
         if isinstance(graphs, list | tuple):
             if len(networks) != len(graphs):
@@ -154,8 +156,8 @@ class _Predictor(_OnGraphs):
     def predict(self, X: Any) -> NDArray[Any]:
         """The most probable class of each graph, or its number."""
         check_is_fitted(self)
-        predicted = self.model_.predict(self._measurer(X).networks, extra=self.extra, threads=self.threads)
-        return predicted.to_numpy(copy=True)
+        networks = self._measurer(X, self.model_.reading).networks
+        return self.model_.predict(networks, extra=self.extra, threads=self.threads).to_numpy(copy=True)
 
     @property
     def feature_importances_(self) -> pd.Series[float]:
@@ -180,9 +182,10 @@ class NetworkClassifier(ClassifierMixin, _Predictor):  # type: ignore[misc]
     trees
         The size of the forest.
     neighbours
-        For ``"knn"``. By default, the number that best predicts each training graph from the others.
+        For ``"knn"``, and refused by ``fit`` for another model. By default, the number that best predicts
+        each training graph from the others.
     clusters
-        For ``"kmeans"``. By default, the number of classes.
+        For ``"kmeans"``, and refused by ``fit`` for another model. By default, the number of classes.
     include, extra, attributes, categorical, directed, seed, threads
         As for :func:`ntangle.features`.
 
@@ -217,8 +220,8 @@ class NetworkClassifier(ClassifierMixin, _Predictor):  # type: ignore[misc]
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """A row for each graph, with the probability of each of ``classes_``."""
         check_is_fitted(self)
-        table = self.model_.predict_proba(self._measurer(X).networks, extra=self.extra, threads=self.threads)
-        return table.to_numpy(copy=True)
+        networks = self._measurer(X, self.model_.reading).networks
+        return self.model_.predict_proba(networks, extra=self.extra, threads=self.threads).to_numpy(copy=True)
 
 
 class NetworkRegressor(RegressorMixin, _Predictor):  # type: ignore[misc]

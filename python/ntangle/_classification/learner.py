@@ -13,6 +13,7 @@ from ntangle._classification.forest import Forest
 from ntangle._classification.prototypes import Prototypes
 from ntangle._classification.selection import candidates
 from ntangle._classification.target import Target
+from ntangle._errors import InputError
 
 ModelName = Literal["forest", "knn", "kmeans"]
 MODELS = ("forest", "knn", "kmeans")
@@ -35,6 +36,21 @@ class Method:
 
     @classmethod
     def of(cls, model: str, trees: int, neighbours: int | None, clusters: int | None, seed: int) -> Method:
+        """Checks the user's settings, and refuses those that the model would not use."""
+        method = cls.checked(model, trees, neighbours, clusters, seed)
+        for option, value, owner in [("neighbours", neighbours, "knn"), ("clusters", clusters, "kmeans")]:
+            if value is not None and model != owner:
+                raise InputError(
+                    f"{option}= is for model={owner!r}, not {model!r}; leave it out, or in a search over "
+                    "models, give each model a grid of its own"
+                )
+        return method
+
+    @classmethod
+    def checked(
+        cls, model: str, trees: int, neighbours: int | None, clusters: int | None, seed: int
+    ) -> Method:
+        """Checks each setting alone. A saved model may hold settings that its kind never used."""
         return cls(
             _checks.one_of("model", model, MODELS),
             _checks.whole_number("trees", trees, 1, 100_000),
@@ -57,9 +73,8 @@ class Method:
             table = _scaled(values, knots, Forest.MISSING)
             return Learner(knots, Forest.fit(table, sets, target, units, self.trees, self.seed, threads))
         table = _scaled(values, knots, Prototypes.MISSING)
-        is_knn = self.model == "knn"
-        nearest = Prototypes.knn(table, sets, target, units, self.neighbours if is_knn else None, self.seed)
-        return Learner(knots, nearest if is_knn else nearest.clustered(self.clusters, self.seed))
+        nearest = Prototypes.knn(table, sets, target, units, self.neighbours, self.seed)
+        return Learner(knots, nearest if self.model == "knn" else nearest.clustered(self.clusters, self.seed))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
@@ -52,6 +52,8 @@ class Measured:
     """Whether any network has them."""
     weight_candidates: Sequence[str | int]
     extra: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    reading: Mapping[str, Any] = field(default_factory=dict)
+    """The options that said what a link is when the networks were read."""
 
     def survey(self, rows: Iterable[int]) -> tuple[dict[str, Surveyed], dict[str, Surveyed]]:
         """The attributes of these networks' nodes and edges. Empty networks, such as gaps, do not count."""
@@ -83,6 +85,7 @@ class Measurer:
             again = self._pass(replace(measured.recipe, groups=LEARNED, node_labels=()))
             measured.descriptions, measured.edge_descriptions = again.descriptions, again.edge_descriptions
         measured.extra = self.extra.columns(measured.names, measured.called)
+        measured.reading = self.networks.link_options
         return measured
 
     def for_training(self, recipe: Recipe, fingerprints: bool = False) -> Measured:

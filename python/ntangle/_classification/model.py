@@ -6,6 +6,7 @@ import json
 import os
 import zipfile
 import zlib
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,7 @@ from ntangle._classification.target import Target
 from ntangle._errors import InputError
 from ntangle._files import atomic
 from ntangle._input import LINK_OPTIONS, collection
+from ntangle._network import Networks, Selection
 
 FORMAT, VERSION = "ntangle model", 2
 """Version 2 added regression, patterns, quantiles of attributes, the kernel and weights of classes."""
@@ -43,7 +45,11 @@ class Model:
     _columns: Columns
     _learner: Learner
     reading: dict[str, Any] = field(default_factory=dict)
-    """The options with which ``ntangle classify`` read its files, and with which new files are read."""
+    """The options, such as ``min_weight``, with which the training networks were read.
+
+    They are applied to new networks too, whether those are files or graphs in memory. An option with which
+    :func:`ntangle.read` has read the new networks takes the place of the one here.
+    """
 
     @property
     def features(self) -> list[str]:
@@ -104,11 +110,7 @@ class Model:
         return probabilities.idxmax(axis=1).rename("predicted")
 
     def _estimates(self, graphs: Any, extra: Any, threads: int | None, executor: Any) -> pd.DataFrame:
-        is_path = isinstance(graphs, str | os.PathLike)
-        is_paths = isinstance(graphs, list | tuple) and all(
-            isinstance(one, str | os.PathLike) for one in graphs
-        )
-        networks = collection(graphs, **(self.reading if is_path or is_paths else {}))
+        networks = read_as_before(graphs, self.reading)
         measured = self._columns.measure(Measurer(networks, Extra.of(extra), threads, executor))
         estimates = self._learner.estimates(self._columns.values(measured, np.float32), threads)
         return pd.DataFrame(estimates, pd.Index(measured.names, name="name"))
@@ -152,13 +154,28 @@ class Model:
         return f"<Model: {self._method.model}, {predicts}, {len(self.features)} features>"
 
 
+def read_as_before(graphs: Any, reading: Mapping[str, Any]) -> Networks:
+    """Reads new networks with the options of the training networks, unless they were read with their own."""
+    applied = graphs.link_options if isinstance(graphs, Networks) else {}
+    options = {name: value for name, value in reading.items() if name not in applied}
+    items = graphs if isinstance(graphs, list | tuple) else [graphs]
+    if all(isinstance(item, str | os.PathLike) for item in items):
+        return collection(graphs, **options)
+    by_weight = {name: options.pop(name) for name in Selection._fields if name in options}
+    networks = collection(graphs, **options)
+    # Graphs in memory that have no weights are taken to hold just the links that their maker chose.
+    if by_weight and any(network.weighted or network.weight_candidates for network in networks.values()):
+        return collection(networks, **by_weight)
+    return networks
+
+
 def train_model(
     measured: Measured, target: Target, units: NDArray[np.intp] | None, method: Method, threads: int | None
 ) -> Model:
     """The model of all these networks."""
     columns = Columns.fit(measured)
     learner = method.fit(columns.values(measured, np.float32), columns.groups, target, units, threads)
-    return Model(target.classes, method, columns, learner)
+    return Model(target.classes, method, columns, learner, dict(measured.reading))
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
@@ -220,7 +237,7 @@ def _restore(arrays: Any) -> Model:
     if header["version"] not in range(1, VERSION + 1):
         raise InputError(f"it has format version {header['version']}, from a later release; upgrade ntangle")
     classes = None if header["classes"] is None else pd.Index(header["classes"]).to_numpy()
-    method, recipe = Method.of(**header["method"]), Recipe(**header["recipe"])
+    method, recipe = Method.checked(**header["method"]), Recipe(**header["recipe"])
     attributes = [AttributeColumns(**one) for one in header["attributes"]]
     patterns = [PatternColumns(**one) for one in header.get("patterns", ())]
     columns = Columns(recipe, attributes, patterns, header["extra"], arrays["centre"], arrays["axes"])
