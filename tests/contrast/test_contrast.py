@@ -18,7 +18,8 @@ from typer.testing import CliRunner
 
 import ntangle as nt
 from ntangle._cli.app import app
-from ntangle._contrast import responses, shared
+from ntangle._contrast import responses
+from ntangle._network import source
 
 NODES = 12
 PAIRS = [(str(a), str(b)) for a, b in itertools.combinations(range(NODES), 2)]
@@ -135,7 +136,7 @@ def test_a_planted_subnetwork_is_recovered_whatever_the_threads_and_the_stripes(
     assert contrast.threshold == pytest.approx(stats.t.isf(0.0005, 28))
     assert set(contrast.nodes.index[:6]) == set("012345")
     monkeypatch.setattr(responses, "STRIPE_CELLS", 1)
-    monkeypatch.setattr(shared, "BATCH_EDGES", 200)
+    monkeypatch.setattr(source, "BATCH_EDGES", 200)
     again = pickle.loads(pickle.dumps(nt.contrast(matrices(values), labels, threads=1)))
     pd.testing.assert_frame_equal(again.edges, contrast.edges)
     pd.testing.assert_frame_equal(again.subnetworks, contrast.subnetworks)
@@ -144,7 +145,7 @@ def test_a_planted_subnetwork_is_recovered_whatever_the_threads_and_the_stripes(
 @pytest.mark.parametrize("directed", [False, True])
 @pytest.mark.parametrize("chance", [0.1, 0.6])
 def test_nodes_are_matched_by_id_across_batches(monkeypatch, directed, chance):
-    monkeypatch.setattr(shared, "BATCH_EDGES", 12)
+    monkeypatch.setattr(source, "BATCH_EDGES", 12)
     random, names = np.random.default_rng(0), [f"n{number}" for number in range(11)]
     arcs = list(itertools.permutations(names, 2))
     lists = [

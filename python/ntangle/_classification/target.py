@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ntangle import _checks
+from ntangle._comparison import Comparison
 from ntangle._errors import InputError
 from ntangle._input import sub_folders
 from ntangle._network import Networks
@@ -130,7 +131,7 @@ def _numbers(labels: pd.Series[Any]) -> NDArray[np.float64]:
     return numbers
 
 
-def own_labels(networks: Networks, names: Sequence[str]) -> pd.Series[Any]:
+def own_labels(networks: Networks | Comparison, names: Sequence[str]) -> pd.Series[Any]:
     """The labels that came with the networks, or else the first folder in which their names differ."""
     if (labels := networks.labels) is not None:
         return labels
@@ -138,6 +139,6 @@ def own_labels(networks: Networks, names: Sequence[str]) -> pd.Series[Any]:
     if not any(found):
         raise InputError(
             "the networks have no labels: give labels= (a list, or a column of metadata=), or put each "
-            "class in a sub-folder of its own"
+            "class or group in a sub-folder of its own"
         )
-    return pd.Series(found, index=list(names))
+    return pd.Series(found, index=list(names), name="source")

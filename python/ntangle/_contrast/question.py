@@ -12,13 +12,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ntangle import _checks
+from ntangle._classification.target import own_labels
 from ntangle._errors import InputError, LimitError
 from ntangle._explanation import columns
 from ntangle._inference.algebra import orthonormal
 from ntangle._inference.controls import Controls
 from ntangle._inference.design import Design, Layout
 from ntangle._inference.groups import Groups, resolve_groups
-from ntangle._input import sub_folders
 from ntangle._input.matching import match_table, match_values
 from ntangle._words import counted, listed
 
@@ -128,7 +128,7 @@ def ask(
         title = values if isinstance(values, str) else getattr(values, "name", None)
         return found.rename(what if title is None else title)
 
-    typed = _typed_labels(column(_own_labels(source, names) if labels is None else labels, "label"), kind)
+    typed = _typed_labels(column(own_labels(source, names) if labels is None else labels, "label"), kind)
     held = {}
     for title, values in _named(covariates).items():
         is_built_in = isinstance(values, str) and values in ("size", "density")
@@ -151,17 +151,6 @@ def ask(
     for why, members in reasons.groupby(reasons):
         _checks.warn(f"left out {counted(len(members), 'network')} {why}: {listed(members.index)}")
     return question
-
-
-def _own_labels(source: Any, names: list[str]) -> Any:
-    if (labels := source.labels) is not None:
-        return labels
-    if not any(folders := sub_folders(names)):
-        raise InputError(
-            "the networks have no labels: give labels= (a list, or a column of metadata=), or put each group "
-            "in a sub-folder of its own"
-        )
-    return pd.Series(folders, names, name="source")
 
 
 def _typed_labels(labels: pd.Series[Any], kind: Kind | None) -> pd.Series[Any]:

@@ -18,17 +18,18 @@ from ntangle._blas import one_blas_thread
 from ntangle._classification import features
 from ntangle._classification.recipe import STRUCTURE
 from ntangle._comparison import Comparison, compare
-from ntangle._contrast import atlas, distances, responses
+from ntangle._contrast import atlas, distances, responses, shared
 from ntangle._contrast.question import Question
-from ntangle._contrast.shared import Stack, stack
 from ntangle._errors import InputError
 from ntangle._inference.algebra import Floats
 from ntangle._inference.controls import Controls
 from ntangle._inference.design import LEAST_LEFT, Design, Shuffles
 from ntangle._inference.groups import Groups
 from ntangle._inference.space import Space
+from ntangle._input.paths import natural_key
 from ntangle._metrics import metric_named
-from ntangle._network import Networks
+from ntangle._network import Alignment, Networks, align
+from ntangle._signature import traits
 from ntangle._words import counted, listed
 
 THRESHOLD_CHANCE = 0.001
@@ -133,12 +134,12 @@ class Contrast:
     def shared_nodes(self) -> bool:
         """Whether an id is taken to mean the same node in every network."""
         given = self._choices.shared_nodes
-        return self.has_networks and (self._stack.is_shared if given is None else given)
+        return self.has_networks and (shared.are_nodes_shared(self._alignment) if given is None else given)
 
     @property
     def weighted(self) -> bool:
         """Whether the nodes and edges are compared by their weights, and not by their links alone."""
-        return self._stack.weighted
+        return self._alignment.weighted
 
     @cached_property
     def node_attributes(self) -> pd.DataFrame:
@@ -255,15 +256,15 @@ class Contrast:
 
         With ``directed=True`` there are two rows, which the column ``measure`` tells apart.
         """
-        shared = self._shared("nodes")
+        aligned = self._shared("nodes")
         with one_blas_thread():
-            table = self._fit(shared.strengths()).table
-        measure = "strength" if shared.weighted else "degree"
-        measures = [f"out-{measure}", f"in-{measure}"] if shared.directed else [measure]
-        table.insert(0, "measure", np.repeat(measures, len(shared.ids)))
+            table = self._fit(shared.strengths(aligned)).table
+        measure = "strength" if aligned.weighted else "degree"
+        measures = [f"out-{measure}", f"in-{measure}"] if aligned.directed else [measure]
+        table.insert(0, "measure", np.repeat(measures, len(aligned.ids)))
         if self.node_names is not None:
             table.insert(0, "name", np.tile(self.node_names.to_numpy(), len(measures)))
-        return _strongest_first(table.set_axis(pd.Index(shared.ids * len(measures), name="node")))
+        return _strongest_first(table.set_axis(pd.Index(aligned.ids * len(measures), name="node")))
 
     @property
     def edges(self) -> pd.DataFrame:
@@ -289,30 +290,26 @@ class Contrast:
         return self._edge_tests[2]
 
     def notes(self) -> list[str]:
-        """What the tests assumed of the input, and what it holds that they did not use."""
-        if not self.has_networks:
+        """What the tests assumed of the input, and what it holds that they did not use.
+
+        Returns
+        -------
+        list of str
+            Sentences on weights and direction that were not used, and on cells that may be missing values.
+        """
+        comparison = self.comparison
+        if not comparison.has_networks:
             return []
-        shared, sentences = self._stack, []
-        if self._choices.weighted is None and not shared.weighted:
-            if shared.with_weights:
-                sentences.append(
-                    f"Only {shared.with_weights:,} of the networks have weights, so the tests use links "
-                    "alone; weighted=True (--weighted) would give the others' links a weight of 1."
-                )
-            elif shared.weight_candidates:
-                column = shared.weight_candidates[0]
-                sentences.append(
-                    "The tests use links alone. The input has other numbers for each link, and reading it "
-                    f"with weight={column!r} (--weight {column}) would take those as weights."
-                )
-        if (gaps := shared.gaps()).any():
+        # Whether the nodes are shared is judged here from all the links, so the comparison's hint is left
+        # out.
+        unused = traits.unused(comparison.signatures.table, comparison.definition)
+        sentences = [sentence for what, sentence in unused.items() if what != "shared nodes"]
+        if self.has_networks and (empty := shared.empty_cells(self._alignment)).any():
             sentences.append(
-                f"Nearly every pair has a weight, but {counted(int(gaps.sum()), 'cell')} in "
-                f"{counted(int((gaps > 0).sum()), 'network')} had none, or a zero. The tests count those "
+                f"Nearly every pair has a weight, but {counted(int(empty.sum()), 'cell')} in "
+                f"{counted(int((empty > 0).sum()), 'network')} had none, or a zero. The tests count those "
                 "as 0."
             )
-        if shared.declares_direction and not shared.directed:
-            sentences.append("The links have a direction, which directed=True (--directed) would use.")
         return sentences
 
     def __repr__(self) -> str:
@@ -343,31 +340,36 @@ class Contrast:
             return distances.difference(self._question, Space(square), self._choices.shuffles)
 
     @cached_property
-    def _stack(self) -> Stack:
+    def _alignment(self) -> Alignment:
         choices = self._choices
-        return stack(self._networks("nodes"), choices.weighted, choices.directed, choices.shuffles.threads)
+        return align(
+            self._networks("nodes"),
+            weighted=choices.weighted,
+            directed=choices.directed,
+            id_key=natural_key,
+            threads=choices.shuffles.threads,
+        )
 
     @cached_property
     def _edge_tests(self) -> tuple[pd.DataFrame, pd.DataFrame, float]:
-        shared, shuffles = self._shared("edges"), self._choices.shuffles
+        aligned, shuffles = self._shared("edges"), self._choices.shuffles
+        weights, pairs = aligned.weights, aligned.pairs
         with one_blas_thread():
-            design = responses.simplest_design(self._question, shared.values)
+            design = responses.simplest_design(self._question, weights)
             threshold = self._choices.threshold or responses.critical_statistic(design, THRESHOLD_CHANCE)
-            fitted = responses.fit(self._question, design, shared.values, shuffles, threshold=threshold)
-        edges, ids = fitted.table, np.array(shared.ids, object)
+            fitted = responses.fit(self._question, design, weights, shuffles, threshold=threshold)
+        edges, ids = fitted.table, np.array(aligned.ids, object)
         spellings = {"": ids} | ({} if self.node_names is None else {"_name": self.node_names.to_numpy()})
         for place, (suffix, end) in enumerate(product(spellings, (0, 1))):
-            edges.insert(place, ("source", "target")[end] + suffix, spellings[suffix][shared.pairs[:, end]])
+            edges.insert(place, ("source", "target")[end] + suffix, spellings[suffix][pairs[:, end]])
         passing = np.flatnonzero(fitted.passing)
-        sets = _core.contrast.subnetwork_of_each_edge(shared.pairs[passing])
+        sets = _core.contrast.subnetwork_of_each_edge(pairs[passing])
         _, found, sizes = np.unique(sets, return_inverse=True, return_counts=True)
         order = np.argsort(-sizes, kind="stable")
         numbers = np.argsort(order)[found]
         edges["subnetwork"] = pd.Series(numbers, passing, "Int64")
-        pvalues = np.max(
-            [null.subnetwork_pvalues(shared.pairs, sizes[order]) for null in fitted.nulls], axis=0
-        )
-        subnetworks = _subnetworks(sizes[order], pvalues, numbers, shared.pairs[passing], ids)
+        pvalues = np.max([null.subnetwork_pvalues(pairs, sizes[order]) for null in fitted.nulls], axis=0)
+        subnetworks = _subnetworks(sizes[order], pvalues, numbers, pairs[passing], ids)
         return _strongest_first(edges).reset_index(drop=True), subnetworks, threshold
 
     def _fit(self, values: Floats) -> responses.Fitted:
@@ -382,19 +384,20 @@ class Contrast:
             )
         return self._source
 
-    def _shared(self, table: str) -> Stack:
+    def _shared(self, table: str) -> Alignment:
+        """The aligned networks, or an error that says why there is no such table."""
         self._networks(table)
-        shared = self._stack
         if self._choices.shared_nodes is False:
             raise InputError(f"shared_nodes=False, so there is no table of {table}")
-        if shared.overlap < LEAST_OVERLAP:
+        aligned = self._alignment
+        if (overlap := shared.overlap(aligned)) < LEAST_OVERLAP:
             raise InputError(
                 f"a table of {table} needs networks on shared nodes, and these share almost no ids: another "
-                f"network has a given node in {shared.overlap:.1%} of cases; see contrast.features instead"
+                f"network has a given node in {overlap:.1%} of cases; see contrast.features instead"
             )
-        if not len(shared.pairs):
+        if not len(aligned.pairs):
             raise InputError("none of the networks has a link")
-        return shared
+        return aligned
 
 
 def _subnetworks(
