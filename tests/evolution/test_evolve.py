@@ -334,3 +334,10 @@ def test_options_that_could_be_misread_are_refused():
     for call, given in ((nt.snapshots, log(2)), (nt.evolve, GRAPHS)):
         with pytest.raises(nt.InputError, match="dayfirst must be True or False, not 'no'"):
             call(given, dayfirst="no")
+
+
+def test_a_metric_without_sizes_shows_none():
+    path, triangle = [(0, 1), (1, 2)], [(0, 1), (1, 2), (2, 0)]
+    evolution = nt.evolve([path, triangle], metric="jaccard")
+    assert "n =" not in repr(evolution) and evolution.distances().columns.name is None
+    assert "ks, n = 3" in repr(nt.evolve([path, triangle], sizes=[3]))

@@ -162,6 +162,15 @@ def test_day_numbers_under_another_name_need_a_choice():
     assert pairs(nt.snapshots(log, unit="excel")) == EXPECTED
 
 
+def test_whole_day_numbers_point_to_their_unit():
+    log = pd.DataFrame({"u": [1, 2], "v": [2, 3], "time": [45_000, 45_002]})
+    with pytest.warns(nt.NtangleWarning, match="unit='excel'"):
+        nt.snapshots(log)
+    with pytest.raises(nt.InputError, match="unit='excel'"):
+        nt.snapshots(log, every="1M")
+    assert list(nt.snapshots(log, unit="excel")) == ["2023-03-15", "2023-03-16", "2023-03-17"]
+
+
 def test_day_and_month_are_never_guessed(tmp_path):
     path = write(tmp_path, "{u},{v},{at:%d/%m/%Y}", events=[event for event in EVENTS if event[2].day < 13])
     with pytest.raises(nt.InputError, match=r"line 1: '10/01/2024' could have the day first .* time="):

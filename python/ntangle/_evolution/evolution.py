@@ -303,12 +303,13 @@ class Evolution:
         import pandas as pd
 
         values[self.signatures.num_edges == 0] = np.nan
-        columns = pd.Index([sizes[0] if sizes else self.metric for sizes in self._columns()], name="n")
+        has_sizes = self.comparison.definition.has_sizes
+        columns = pd.Index(self.signatures.options.sizes, name="n") if has_sizes else pd.Index([self.metric])
         return pd.DataFrame(values, pd.Index(self.names, name="snapshot"), columns)
 
     def __repr__(self) -> str:
         gaps = len(self.gaps)
-        sizes = f", n = {spell_sizes(self.sizes)}" * bool(self.sizes)
+        sizes = f", n = {spell_sizes(self.sizes)}" * self.comparison.definition.has_sizes
         return (
             f"<Evolution: {len(self.signatures):,} snapshots{f' ({gaps:,} empty)' if gaps else ''} against "
             f"{self.reference!r}, {self.metric}{sizes}, change points: {len(self.changes):,}, "

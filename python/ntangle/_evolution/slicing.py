@@ -14,7 +14,7 @@ from ntangle._evolution import cuts
 from ntangle._evolution.clock import OPEN, time_zone
 from ntangle._evolution.log import read_log
 from ntangle._evolution.series import Snapshots
-from ntangle._evolution.times import SPREADSHEET, UNITS, TimeOptions
+from ntangle._evolution.times import SPREADSHEET, UNITS, TimeOptions, spreadsheet_hint
 from ntangle._evolution.windows import Step, default_step
 from ntangle._formats.options import Column, Weight
 from ntangle._input.entry import checked_column, read_options
@@ -159,7 +159,10 @@ def snapshots(
         else:
             series = cuts.by_overlap(events, times, ends, step, length, settings, threads)
         if len(series) == 1 and times.clock.zone is None and unit is None:
-            _checks.warn(f"the whole log is in one window ({series.notes[0]}); check every=, time= and unit=")
+            _checks.warn(
+                f"the whole log is in one window ({series.notes[0]}); check every=, time= and unit="
+                + spreadsheet_hint(times)
+            )
     series.loader.threads = threads
     return series
 

@@ -32,6 +32,10 @@ _NAMED_UNITS = {
 _EARLIEST, _LATEST = -62_135_000_000 * SECOND, 221_000_000_000 * SECOND
 """The years 1 and 8973, which leaves room for the longest window."""
 _SPREADSHEET_ZERO = -25_569 * DAY
+_SERIAL_DAYS = 10_000, 80_000
+"""A spreadsheet's day numbers from 1927 to 2119. Under a heading such as "date", they need no unit."""
+_RECENT_SERIAL_DAYS = 25_000, 55_000
+"""Those from 1968 to 2050. Under any other heading, they are only suspected of being dates."""
 _DIGIT_FORMATS = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 
 
@@ -132,14 +136,14 @@ def _from_numbers(
     if options.unit is None and not counted:
         if (spelled := _from_digits(values, low, high, name, options)) is not None:
             return spelled
-        if name in ("date", "datetime") and low >= 10_000 and high < 80_000:
+        if name in ("date", "datetime") and _SERIAL_DAYS[0] <= low <= high < _SERIAL_DAYS[1]:
             unit = SPREADSHEET
-        elif name == "date" and low >= 10_000 and high < UNIX_TIME:
+        elif name == "date" and low >= _SERIAL_DAYS[0] and high < UNIX_TIME:
             raise InputError(
-                f"dates such as {low!r} can be read in several ways; give unit=, or the format, "
-                "as in time='%d%m%Y'"
+                f"dates such as {low!r} can be read in several ways; give their format, as in time='%d%m%Y', "
+                f"or their unit, such as unit='s', or unit={SPREADSHEET!r} for a spreadsheet's day numbers"
             )
-        elif low >= 25_000 and high < 55_000 and high - low < 3600 and (values % 1).any():
+        elif _may_be_serial_days(low, high) and (values % 1).any():
             raise InputError(
                 f"times such as {low!r} could be seconds from a start or a spreadsheet's day numbers; "
                 f"say which with unit='s' or unit={SPREADSHEET!r}"
@@ -169,6 +173,18 @@ def _from_numbers(
     if unit == "ns":
         return Times(values // 1000, clock, meaning)
     return Times(np.ascontiguousarray(values), clock, meaning, int(tick))
+
+
+def _may_be_serial_days(low: float, high: float) -> bool:
+    """Whether the numbers suit a spreadsheet's recent dates, and would span under an hour as seconds."""
+    return _RECENT_SERIAL_DAYS[0] <= low <= high < _RECENT_SERIAL_DAYS[1] and high - low < HOUR / SECOND
+
+
+def spreadsheet_hint(times: Times) -> str:
+    """For times that were taken as seconds from a start: the end of a message, if they could be dates."""
+    low, high = times.instants([times.ticks.min(), times.ticks.max()]) / SECOND
+    is_likely = times.clock.zone is None and _may_be_serial_days(low, high)
+    return f"; if the times are a spreadsheet's day numbers, give unit={SPREADSHEET!r}" * bool(is_likely)
 
 
 def _from_digits(

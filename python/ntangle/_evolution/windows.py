@@ -16,6 +16,10 @@ from ntangle._evolution.clock import DAY, HOUR, MINUTE, SECOND, Micros, WallCloc
 
 MAX_SNAPSHOTS = 1_000_000
 
+_MONTHS_NEED_DATES = (
+    "months need dates, and these times count from a start; give it with origin=, or give unit='excel' if "
+    "they are a spreadsheet's day numbers"
+)
 _LONGEST = 1000 * 365 * DAY
 _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONDAY = 4 * DAY
@@ -91,7 +95,7 @@ def tile(first: int, last: int, every: Step, clock: WallClock) -> Windows:
     low, high = clock.wall([first, last]).tolist()
     if every.months:
         if clock.zone is None:
-            raise InputError("months need dates, and these times count from a start; give it with origin=")
+            raise InputError(_MONTHS_NEED_DATES)
         low, high = _month(np.array([low, high])).tolist()
         origin, length = (
             low - low % 12 if 12 % every.months == 0 or every.months % 12 == 0 else low,
@@ -118,7 +122,7 @@ def tile(first: int, last: int, every: Step, clock: WallClock) -> Windows:
 def slide(tiles: Windows, last: int, every: Step, window: Step, clock: WallClock) -> Windows:
     """A window from the start of each tile, until one holds the instant ``last``."""
     if window.months and clock.zone is None:
-        raise InputError("months need dates, and these times count from a start; give it with origin=")
+        raise InputError(_MONTHS_NEED_DATES)
     if window.months or (every.follows_wall and window.follows_wall):
         ends = clock.instants(window.after(clock.wall(tiles.starts)))
     else:
