@@ -93,6 +93,30 @@ def studies(sizes: list[int]) -> Source:
     return draw
 
 
+def copied(count: int, most: int) -> Source:
+    """Each of so many graphs is in the collection one to ``most`` times, under different names."""
+
+    def draw(random: Random, small: bool) -> Collection:
+        kinds = random.permutation(count) % 2
+        originals = [
+            rx.random_geometric_graph(nodes, 0.66 * p**0.5, seed=seed)
+            if kind
+            else rx.undirected_gnp_random_graph(nodes, p, seed=seed)
+            for kind, nodes, p, seed in zip(
+                kinds,
+                random.integers(30, 60, count),
+                random.uniform(0.15, 0.35, count),
+                random.integers(2**32, size=count),
+                strict=True,
+            )
+        ]
+        which = np.repeat(range(count), random.integers(1, most + 1, count))
+        comparison = nt.compare([originals[one] for one in which], sizes=[4, 8], samples=1000)
+        return Collection(comparison, kinds[which], which)
+
+    return draw
+
+
 def _measured(points: np.ndarray) -> nt.Comparison:
     return nt.compare(np.linalg.norm(points[:, None] - points, axis=2), metric="precomputed")
 
@@ -353,6 +377,17 @@ SCENARIOS = [
         PARTIAL,
         20,
     ),
+    *(
+        case(f"{name}, copies of {count} graphs", copied(count, 5), column, test, 20, None, quick=quick)
+        for name, column, count, test, quick in (
+            ("a number drawn for each graph", of_study, 16, "pvalue", 40),
+            ("a number drawn for each graph", of_study, 60, PARTIAL, 0),
+            ("a class drawn for each graph", lambda a, r: of_study(a, r) > 0, 30, "pvalue", 0),
+            ("a class drawn for each graph", lambda a, r: of_study(a, r) > 0, 30, SPREAD, 0),
+            ("a number drawn for each copy", noise, 16, "pvalue", 0),
+        )
+    ),
+    case("geometric or not, copies of 24 graphs", copied(24, 5), truth, groups=None, power=0.9, trials=30),
     case("each study responds in its own way", nested(14, 6, slopes=1), truth, trials=200),
     case(
         "the studies' model, with one odd value in 48",

@@ -12,7 +12,7 @@ from ntangle._comparison import Comparison
 from ntangle._comparison.outliers import FEWEST
 from ntangle._errors import InputError
 from ntangle._inference.corrections import SIGNIFICANT
-from ntangle._words import listed
+from ntangle._words import listed, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,7 +91,7 @@ def _explained(explanations: Sequence[pd.DataFrame | None]) -> Iterator[_Finding
         return
     for name in dict.fromkeys(name for table in tables for name in table.index):
         text = str(name)
-        subject = f"the {text[1:-1]}" if text[0] + text[-1] == "()" else f"“{text}”"
+        subject = f"the {text[1:-1]}" if text[0] + text[-1] == "()" else quoted(text)
         for column, claim in (
             ("pvalue_holm", "is related to the distances"),
             ("partial_pvalue_holm", "is related to them beyond size and density"),
@@ -115,11 +115,11 @@ def _shapes(comparisons: Sequence[Comparison]) -> Iterator[_Finding]:
         odd = [list(one.outliers().query("outlier").index) for one in comparisons]
         yield "no network is an outlier", [not names for names in odd]
         for name in dict.fromkeys(name for names in odd for name in names):
-            yield f"“{name}” is an outlier", [name in names for names in odd]
+            yield f"{quoted(name)} is an outlier", [name in names for names in odd]
     a, b, _ = comparisons[0].closest(1).iloc[0]
     apart = [one.pairs().between(one.row(a), one.row(b)) for one in comparisons]
     least = [one.condensed()[1].min() for one in comparisons]
-    yield f"no two networks are closer than “{a}” and “{b}”", np.less_equal(apart, least).tolist()
+    yield f"no two networks are closer than {quoted(a)} and {quoted(b)}", np.less_equal(apart, least).tolist()
 
 
 def _correlations(comparisons: Sequence[Comparison]) -> np.ndarray:

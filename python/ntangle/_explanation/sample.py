@@ -28,6 +28,8 @@ MOST_CODES, NETWORKS_A_CODE = 12, 3
 """A number with so few values, each so common on average, may be the code of a category."""
 LEAST_MISFIT = 4
 """Such a number is reported as a category if the pseudo-F of what its levels add to a line passes this."""
+NOTABLE_R2 = 0.05
+"""A difference in r2 that is smaller than this gets no note."""
 FEW_UNITS = 10
 """A test that rests on fewer groups or snapshots gets a note."""
 
@@ -91,7 +93,13 @@ class NetworksWithValues:
             row["spread_pvalue"], spreads, _ = spread_test(self._space, layout, levels, self._shuffles)
             row["spreads"] = pd.Series(spreads, names).dropna()
         if held is not None:
-            row["partial_r2"] = self._space.r2(held.free(_ranked(values)))
+            beyond = held.free(_ranked(values))
+            row["partial_r2"] = self._space.r2(beyond)
+            if (taken := self._space.controls_r2(beyond.stratum) - self.controls_r2) > NOTABLE_R2:
+                row["notes"].append(
+                    f"it follows steps in size and density, which explain a further {taken:.3f} and are held "
+                    "fixed too"
+                )
             partial = _designs(held, [_ranked(one) for one in readings], is_grouping)
             row |= _pvalues(self._space.test(partial, self._shuffles), "partial_")
             if _any_testable(partial) and math.isnan(row["partial_r2"]):

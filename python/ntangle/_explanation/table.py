@@ -12,6 +12,7 @@ from ntangle._blas import one_blas_thread
 from ntangle._comparison import Comparison
 from ntangle._errors import InputError, LimitError
 from ntangle._explanation import columns
+from ntangle._explanation.copies import find_copies
 from ntangle._explanation.description import Neighbours
 from ntangle._explanation.metadata import align
 from ntangle._explanation.sample import NetworksWithValues
@@ -19,7 +20,7 @@ from ntangle._inference import algebra
 from ntangle._inference.controls import Controls
 from ntangle._inference.corrections import SIGNIFICANT, holm
 from ntangle._inference.design import Shuffles
-from ntangle._inference.groups import Groups, time_order
+from ntangle._inference.groups import Groups, time_order, with_copies
 from ntangle._progress import progress
 from ntangle._words import capitalised, listed
 
@@ -70,7 +71,8 @@ def explain(
     groups
         Which networks are not independent, such as those of one study: a column's name, a mapping or Series
         by name, or a group for each network. By default, a column that plainly names the study, subject or
-        publication is used, and snapshots that overlap are allowed for; a warning says so. False declines.
+        publication is used, and snapshots that overlap and copies of one network are allowed for; a warning
+        says so. False declines.
     categorical
         Columns whose numbers are only codes.
     n
@@ -136,6 +138,15 @@ def explain(
     rows, condensed = comparison.condensed(n)
     values = known.values.iloc[rows]
     related = None if known.groups is None else known.groups.take(rows)
+    times = None if groups is False else time_order(comparison.metadata, list(values.index))
+    # The tests of a series allow for snapshots that repeat earlier ones, so copies are not sought there.
+    is_series = times is not None or (related is not None and related.spans is not None)
+    if (
+        groups is not False
+        and not is_series
+        and (copies := find_copies(comparison, rows, condensed)) is not None
+    ):
+        related = with_copies(related, copies, list(values.index))
     usable = np.ones(len(rows), bool) if related is None else related.codes >= 0
     without_group = list(values.index[~usable])
     if usable.sum() < 3:
@@ -165,7 +176,6 @@ def explain(
     everyone = Neighbours(condensed)
     nodes, edges = comparison.num_nodes, comparison.num_edges
     controls = None if nodes is None or edges is None else Controls.size_and_density(nodes[rows], edges[rows])
-    times = None if groups is False else time_order(comparison.metadata, list(values.index))
     results: dict[Hashable, dict[str, Any]] = {}
     controls_r2 = None
     with one_blas_thread(), progress("Explaining") as report:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, Unpack
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -16,7 +16,8 @@ from ntangle._input import network
 from ntangle._metrics import METRICS
 from ntangle._network import BATCH_EDGES, Network
 from ntangle._progress import Report, part, progress
-from ntangle._signature import Options, OptionsGiven, gather
+from ntangle._signature import Options, gather
+from ntangle._signature.options import Ensemble, Statistic, options_among
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,7 +74,17 @@ def beyond_degrees(
     twins: int = 19,
     swaps: float = 10,
     metric: Literal["ks", "wasserstein", "jensenshannon"] = "ks",
-    **options: Unpack[OptionsGiven],
+    directed: bool | None = None,
+    weighted: Literal[False] | None = None,
+    sizes: Iterable[int] | int | None = None,
+    ensemble: Ensemble | None = None,
+    statistics: Iterable[Statistic] | Statistic | None = None,
+    node_attribute: str | None = None,
+    profile: bool | None = None,
+    tolerance: float | None = None,
+    samples: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
 ) -> pd.DataFrame:
     """How much of a network's signature, at each size, is more than its degree sequence.
 
@@ -84,12 +95,19 @@ def beyond_degrees(
     twins
         How many :func:`rewired` twins to compare it with.
     swaps
-        That of :func:`rewired`.
+        About how many times to swap the ends of two links, for each link, as in :func:`rewired`.
     metric
-        ``"ks"``, ``"wasserstein"`` or ``"jensenshannon"``.
-    **options
-        Those of :func:`ntangle.signature`. The seed also decides the twins. With ``directed=True`` they keep
-        the in-degrees and out-degrees. They have no weights, so ``weighted=True`` is refused.
+        The distance between two distributions.
+    directed
+        Whether to use the direction of links. The twins then keep each node's in-degree and out-degree.
+    weighted
+        The twins have no weights, so True is refused.
+    sizes, ensemble, statistics, node_attribute, profile, tolerance, samples
+        What is sampled, and how accurately, as in :func:`ntangle.signature`.
+    seed
+        It decides both the twins and the samples.
+    threads
+        All cores by default. The result is the same for any number.
 
     Returns
     -------
@@ -123,13 +141,13 @@ def beyond_degrees(
     """
     import pandas as pd
 
+    options = options_among(locals()) | {"weighted": False}
     count = _checks.whole_number("twins", twins, 2, MAX_TWINS)
     swaps = _checks.number("swaps", swaps, 1, MAX_SWAPS)
     _checks.one_of("metric", metric, [name for name, record in METRICS.items() if record.has_sizes])
-    if options.get("weighted"):
+    if weighted:
         raise InputError("beyond_degrees cannot take weighted=True, as the twins have no weights")
-    options = {**options, "weighted": False}
-    settings, threads = Options().updated(options), _checks.threads(options.get("threads"))
+    settings, threads = Options().updated(options), _checks.threads(threads)
     seeds = np.random.SeedSequence(settings.seed).generate_state(count, np.uint64).tolist()
     original = network(graph)
     # Only a few twins of a large network are held at once.

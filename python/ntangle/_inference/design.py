@@ -287,7 +287,8 @@ class Layout:
         if (groups := self._codes) is None:
             return [Design(self.whole, values, self._count)]
         count, mixed = int(groups.max()) + 1, algebra.mixed_groups(values, groups)
-        if not len(mixed):
+        # Copies are at distance 0 from each other, so there is nothing to test within their groups.
+        if not len(mixed) or (self._groups is not None and self._groups.origin == "copies"):
             return [Design(self._among, values, count)]
         columns = algebra.centred(_columns(values), self.whole.blocks)
         share = np.square(algebra.centred(columns, groups)).sum() / np.square(columns).sum()

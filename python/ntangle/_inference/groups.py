@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -34,7 +34,7 @@ class Groups:
 
     values: pd.Series[Any]
     """Each network's group, by name. It is NaN only where given groups leave a network out."""
-    origin: Literal["given", "column", "sliding", "cumulative"]
+    origin: Literal["given", "column", "copies", "sliding", "cumulative"]
     column: Hashable | None = None
     """The column of the metadata that holds them, if one does."""
     inner: NDArray[np.intp] | None = None
@@ -61,6 +61,10 @@ class Groups:
             )
         if self.origin == "cumulative":
             return "each snapshot holds the links of others, so no two are independent"
+        if self.origin == "copies":
+            sizes = self.values.value_counts().loc[lambda sizes: sizes > 1]
+            originals = counted(len(sizes), "network")
+            return f"{sizes.sum():,} networks are copies of {originals}, and each set of copies counts once"
         by = "the given group" if self.column is None else repr(self.column)
         return f"networks that share {by} are taken as related ({counted(self.count, 'group')})"
 
@@ -137,6 +141,19 @@ def resolve_groups(
     return Groups(_trimmed(values).rename("group"), "given", column)
 
 
+def with_copies(groups: Groups | None, first_copy: NDArray[np.intp], names: Sequence[str]) -> Groups:
+    """Also takes the copies of one network as related, given the position of each network's first copy.
+
+    Where there are groups already, the copies become the smaller groups inside them.
+    """
+    import pandas as pd
+
+    if groups is None:
+        values = pd.Series([names[row] for row in first_copy], pd.Index(names, name="name"), name="group")
+        return Groups(values, "copies")
+    return groups if groups.inner is not None else replace(groups, inner=_nested(groups.codes, first_copy))
+
+
 def time_order(own: pd.DataFrame | None, names: Sequence[str]) -> NDArray[np.intp] | None:
     """Each network's place in time, if the metadata that came with them shows them to be snapshots."""
     if own is None or "start" not in own or (starts := own["start"].reindex(list(names))).hasnans:
@@ -175,12 +192,13 @@ def _named_column(table: pd.DataFrame, other_than: Collection[Hashable]) -> Grou
         return None
     outer, *others = sorted(found, key=lambda heading: found[heading].nunique())
     values = found[outer].rename("group").rename_axis("name")
-    inner = None
-    if others:
-        # Subject 1 of one study is not subject 1 of another.
-        cells = np.column_stack([found[heading].factorize()[0] for heading in (outer, others[-1])])
-        inner = np.unique(cells, axis=0, return_inverse=True)[1].ravel()
+    inner = _nested(values.factorize()[0], found[others[-1]].factorize()[0]) if others else None
     return Groups(values, "column", outer, inner)
+
+
+def _nested(outer: NDArray[np.intp], inner: NDArray[np.intp]) -> NDArray[np.intp]:
+    """A code for each combination of the two, since subject 1 of one study is not subject 1 of another."""
+    return np.unique(np.column_stack([outer, inner]), axis=0, return_inverse=True)[1].ravel()
 
 
 def _overlapping(own: pd.DataFrame | None, names: Sequence[str]) -> Groups | None:

@@ -18,6 +18,7 @@ OWN_NAMES = {"size": "the number of nodes", "mean degree": "the mean degree", "d
 OTHER_GROUP: dict[str | None, str] = {
     None: "",
     **dict.fromkeys(["given", "column"], " from another group"),
+    "copies": " that is not a copy",
     **dict.fromkeys(["sliding", "cumulative"], " from another tenth of the series"),
 }
 

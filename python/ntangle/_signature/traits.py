@@ -50,6 +50,11 @@ def lacks_weights(table: SignatureTable) -> bool:
     return bool(table.edges.any() and not table.traits[:, _HAS_WEIGHTS].any())
 
 
+def weights_differ(table: SignatureTable) -> NDArray[np.bool_]:
+    """Whether each network has weights that are not all equal."""
+    return np.asarray(table.traits[:, _WEIGHTS_DIFFER] > 0)
+
+
 def used_weights(table: SignatureTable, metric: Metric) -> bool:
     """Whether the metric reads weights under the table's options, and there are any."""
     return metric.uses_weights(table.options.weighted) and not lacks_weights(table)
@@ -57,8 +62,7 @@ def used_weights(table: SignatureTable, metric: Metric) -> bool:
 
 def check_links_say_something(table: SignatureTable) -> None:
     """Refuses to compare by links alone when most networks are weighted and nearly complete."""
-    weighted = table.traits[:, _WEIGHTS_DIFFER] > 0
-    full = weighted & (table.nodes >= _FEWEST_NODES) & (_densities(table) >= NEARLY_COMPLETE)
+    full = weights_differ(table) & (table.nodes >= _FEWEST_NODES) & (_densities(table) >= NEARLY_COMPLETE)
     if (count := int(full.sum())) > len(table) / 2:
         subject = (
             "the network is weighted and links at least 90% of its"
