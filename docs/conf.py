@@ -11,6 +11,7 @@ autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 napoleon_google_docstring = False
 napoleon_use_ivar = True
+napoleon_use_param = False  # Parameters that share a description then share one entry.
 # On macOS and Windows, the pages of ``Network`` and ``network`` would otherwise be one file.
 autosummary_filename_map = {
     f"ntangle.{name}": f"ntangle.{name}-class"
@@ -20,5 +21,7 @@ autosummary_filename_map = {
 
 html_theme = "furo"
 html_title = "ntangle"
+html_static_path = ["_static"]
+html_css_files = ["output.css"]
 html_show_copyright = False
 html_copy_source = False
