@@ -1,10 +1,11 @@
 //! `ntangle._core.aligned`: networks matched by node id.
 
 use ntangle_core::aligned::{self, PairTable};
-use numpy::{IntoPyArray, PyArrayMethods};
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
+use crate::arrays::into_array2;
 use crate::graph::PyGraph;
 use crate::metrics::Descriptors;
 use crate::run::run;
@@ -29,8 +30,7 @@ fn pair_table<'py>(
     let table = run(py, threads, None, |control| PairTable::of(&networks, weighted, directed, control))?;
     let ids: Vec<_> = (0..table.ids.len()).map(|node| table.ids.get(node)).collect();
     let nodes: Vec<_> = table.nodes.into_iter().map(|nodes| nodes.into_pyarray(py)).collect();
-    let count = table.pairs.len();
-    let pairs = table.pairs.into_flattened().into_pyarray(py).reshape([count, 2])?;
+    let pairs = into_array2(py, table.pairs)?;
     let weights =
         (table.weights.into_pyarray(py), table.columns.into_pyarray(py), table.starts.into_pyarray(py));
     Ok((ids, nodes, pairs, weights).into_pyobject(py)?.into_any())

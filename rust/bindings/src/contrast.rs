@@ -1,11 +1,10 @@
 //! `ntangle._core.contrast`: many responses under many null draws, and connected sets of edges.
 
 use ntangle_core::contrast;
-use numpy::{
-    IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArray3, PyUntypedArrayMethods,
-};
+use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2, PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
+use crate::arrays::Array1;
 use crate::run::run;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -16,8 +15,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(subnetwork_of_each_edge, module)?)
 }
 
-type Array<'py, T> = Bound<'py, PyArray1<T>>;
-type Reduced<'py> = (Array<'py, f32>, Array<'py, u32>, Array<'py, u64>, Array<'py, u16>);
+type Reduced<'py> = (Array1<'py, f32>, Array1<'py, u32>, Array1<'py, u64>, Array1<'py, u16>);
 
 /// The maxima, counts, histogram and marks of the shares that draws x vectors x networks explain in
 /// networks x responses.
@@ -45,7 +43,7 @@ fn null_shares<'py>(
 
 /// The bin of each share in the histogram of `null_shares`.
 #[pyfunction]
-fn bins<'py>(py: Python<'py>, shares: PyReadonlyArray1<'_, f32>) -> Array<'py, usize> {
+fn bins<'py>(py: Python<'py>, shares: PyReadonlyArray1<'_, f32>) -> Array1<'py, usize> {
     shares.as_array().map(|&share| contrast::bin(share)).into_pyarray(py)
 }
 
@@ -56,7 +54,7 @@ fn largest_subnetworks<'py>(
     marks: PyReadonlyArray2<'_, u16>,
     ends: PyReadonlyArray2<'_, u32>,
     threads: Option<usize>,
-) -> PyResult<Array<'py, u32>> {
+) -> PyResult<Array1<'py, u32>> {
     let (marks, ends) = (marks.as_slice()?, ends.as_slice()?.as_chunks().0);
     let sizes = run(py, threads, None, |control| contrast::largest_subnetworks(marks, ends, control))?;
     Ok(sizes.into_pyarray(py))
@@ -67,7 +65,7 @@ fn largest_subnetworks<'py>(
 fn subnetwork_of_each_edge<'py>(
     py: Python<'py>,
     ends: PyReadonlyArray2<'_, u32>,
-) -> PyResult<Array<'py, u32>> {
+) -> PyResult<Array1<'py, u32>> {
     let ends = ends.as_slice()?.as_chunks().0;
     let numbers = run(py, Some(1), None, |control| contrast::subnetwork_of_each_edge(ends, control))?;
     Ok(numbers.into_pyarray(py))

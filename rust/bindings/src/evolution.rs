@@ -2,13 +2,14 @@
 
 use ntangle_core::evolution::events::{self, Events};
 use ntangle_core::evolution::{regimes as cutting, snapshot};
-use ntangle_core::graph::{Components, Negative, Selection, Twins};
+use ntangle_core::graph::{Components, Twins};
 use ntangle_core::measures::paths::Betweenness;
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::graph::{PyGraph, PyListing};
+use crate::arrays::{Array1, Array2, into_array2};
+use crate::graph::{PyGraph, PyListing, selection_of};
 use crate::run::run;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -23,9 +24,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(regimes, module)?)
 }
 
-type Array<'py, T> = Bound<'py, PyArray1<T>>;
-type Table<'py, T> = Bound<'py, PyArray2<T>>;
-
 /// Python's `Events`.
 #[derive(FromPyObject)]
 struct EventArrays<'py>(PyReadonlyArray2<'py, u32>, Option<PyReadonlyArray1<'py, f64>>);
@@ -37,23 +35,18 @@ impl EventArrays<'_> {
     }
 }
 
-fn two_columns<T: numpy::Element>(py: Python<'_>, rows: Vec<[T; 2]>) -> PyResult<Table<'_, T>> {
-    let count = rows.len();
-    rows.into_flattened().into_pyarray(py).reshape([count, 2])
-}
-
 /// Moves the links and weights out of a listing, which keeps its nodes. Also says whether it is directed.
 #[pyfunction]
 fn take_events<'py>(
     py: Python<'py>,
     listing: &mut PyListing,
-) -> PyResult<(Table<'py, u32>, Option<Array<'py, f64>>, bool)> {
+) -> PyResult<(Array2<'py, u32>, Option<Array1<'py, f64>>, bool)> {
     let listing = listing.whole()?;
     let weights = listing.weights.take().map(|weights| weights.into_pyarray(py));
-    Ok((two_columns(py, std::mem::take(&mut listing.links))?, weights, listing.directed))
+    Ok((into_array2(py, std::mem::take(&mut listing.links))?, weights, listing.directed))
 }
 
-type Grouped<'py> = (Array<'py, i64>, Table<'py, i64>, Option<Table<'py, u32>>, Option<Array<'py, f64>>);
+type Grouped<'py> = (Array1<'py, i64>, Array2<'py, i64>, Option<Array2<'py, u32>>, Option<Array1<'py, f64>>);
 
 #[pyfunction]
 fn group<'py>(
@@ -67,8 +60,8 @@ fn group<'py>(
     let grouped = run(py, threads, None, |control| events::group(events, times, bounds, control))?;
     Ok((
         grouped.offsets.into_pyarray(py),
-        two_columns(py, grouped.spans)?,
-        grouped.links.map(|links| two_columns(py, links)).transpose()?,
+        into_array2(py, grouped.spans)?,
+        grouped.links.map(|links| into_array2(py, links)).transpose()?,
         grouped.weights.map(|weights| weights.into_pyarray(py)),
     ))
 }
@@ -79,7 +72,7 @@ fn by_time<'py>(
     events: EventArrays<'py>,
     times: PyReadonlyArray1<'py, i64>,
     threads: Option<usize>,
-) -> PyResult<Array<'py, u32>> {
+) -> PyResult<Array1<'py, u32>> {
     let (events, times) = (events.view()?, times.as_slice()?);
     Ok(run(py, threads, None, |control| events::by_time(events, times, control))?.into_pyarray(py))
 }
@@ -91,7 +84,7 @@ fn first_seen<'py>(
     nodes: u32,
     directed: bool,
     threads: Option<usize>,
-) -> PyResult<Array<'py, u32>> {
+) -> PyResult<Array1<'py, u32>> {
     let events = events.view()?;
     let first =
         run(py, threads, None, |control| events::first_seen(events, nodes as usize, directed, control))?;
@@ -124,14 +117,14 @@ fn build(
 ) -> PyResult<Vec<PyGraph>> {
     let pieces: Vec<_> = pieces.iter().map(Piece::view).collect::<PyResult<_>>()?;
     let (negative, min_weight, density) = selection;
-    let negative = negative.map(|rule| if rule == "drop" { Negative::Drop } else { Negative::Absolute });
+
     let log = snapshot::Log {
         ids: &whole.0.ids,
         sides: sides.as_ref().map(|sides| sides.as_slice()).transpose()?,
         directed,
         declared: whole.0.declared,
         counted,
-        selection: Selection { negative, min_weight, density },
+        selection: selection_of(negative.as_deref(), min_weight, density),
     };
     run(py, threads, None, |control| {
         pieces.into_par_iter().map(|piece| snapshot::build(log, piece, control).map(PyGraph)).collect()
@@ -176,7 +169,7 @@ fn betweenness<'py>(
     seed: u64,
     threads: Option<usize>,
     progress: Option<Py<PyAny>>,
-) -> PyResult<Array<'py, f64>> {
+) -> PyResult<Array1<'py, f64>> {
     let graph = &graph.0.graph;
     let found = run(py, threads, progress, |control| {
         let twins = Twins::of(graph, usize::MAX, control)?.unwrap_or_default();

@@ -2,10 +2,11 @@
 
 use ntangle_core::explain::{self, Drawn};
 use ntangle_core::graph::{self, Listing};
-use numpy::{IntoPyArray, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
+use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
+use crate::arrays::{Array2, into_array2};
 use crate::graph::PyGraph;
 use crate::run::run;
 
@@ -26,7 +27,7 @@ fn orders<'py>(
     count: usize,
     seed: u64,
     threads: Option<usize>,
-) -> PyResult<Bound<'py, PyArray2<u32>>> {
+) -> PyResult<Array2<'py, u32>> {
     let blocks = blocks.as_slice()?;
     let orders = run(py, threads, None, |control| explain::orders(blocks, first, count, seed, control))?;
     orders.into_pyarray(py).reshape([count, blocks.len()])
@@ -47,7 +48,7 @@ fn permuted_forms<'py>(
     term: Term<'_>,
     orders: PyReadonlyArray2<'_, u32>,
     threads: Option<usize>,
-) -> PyResult<Bound<'py, PyArray2<f64>>> {
+) -> PyResult<Array2<'py, f64>> {
     let orders = orders.as_slice()?;
     let drawn = match &term {
         Term::Levels(levels) => Drawn::Levels { levels: levels.as_slice()?, orders },
@@ -63,7 +64,7 @@ fn flipped_forms<'py>(
     matrix: PyReadonlyArray2<'_, f32>,
     signs: PyReadonlyArray2<'_, i8>,
     threads: Option<usize>,
-) -> PyResult<Bound<'py, PyArray2<f64>>> {
+) -> PyResult<Array2<'py, f64>> {
     forms(py, matrix.as_slice()?, Drawn::Signs(signs.as_slice()?), threads)
 }
 
@@ -72,10 +73,9 @@ fn forms<'py>(
     matrix: &[f32],
     drawn: Drawn,
     threads: Option<usize>,
-) -> PyResult<Bound<'py, PyArray2<f64>>> {
+) -> PyResult<Array2<'py, f64>> {
     let sums = run(py, threads, None, |control| explain::forms(matrix, drawn, control))?;
-    let draws = sums.len();
-    sums.into_flattened().into_pyarray(py).reshape([draws, 2])
+    into_array2(py, sums)
 }
 
 /// The correlation of condensed distances with the gaps between `values`.
@@ -93,7 +93,7 @@ fn mantel(
 
 /// For each seed, a graph with the same ids and degrees, and no weights. If `directed`, those of its arcs.
 #[pyfunction]
-#[allow(clippy::too_many_arguments)]
+#[expect(clippy::too_many_arguments)]
 fn rewire(
     py: Python<'_>,
     graph: &PyGraph,

@@ -1,6 +1,7 @@
 //! `ntangle._core`: arrays in and out, errors, Ctrl-C and progress. All logic lives in `ntangle-core`.
 
 mod aligned;
+mod arrays;
 mod contrast;
 mod distances;
 mod evolution;

@@ -10,9 +10,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use rayon::prelude::*;
 
+use crate::arrays::Array1;
 use crate::distances::layout_named;
 use crate::graph::PyGraph;
-use crate::run::{InputError, run, to_python};
+use crate::run::{InputError, run, to_python_at};
 
 /// Every kernel, under the name that the `part` of its Python record gives.
 const KERNELS: &[&[(&str, &dyn Kernel)]] =
@@ -65,21 +66,16 @@ impl Descriptors {
     }
 
     /// Copies of the keys and the values of one.
-    #[allow(clippy::type_complexity)]
-    fn get<'py>(
-        &self,
-        py: Python<'py>,
-        row: usize,
-    ) -> PyResult<(Bound<'py, PyArray1<u64>>, Bound<'py, PyArray1<f64>>)> {
+    fn get<'py>(&self, py: Python<'py>, row: usize) -> PyResult<(Array1<'py, u64>, Array1<'py, f64>)> {
         self.at(row).map(|one| (one.keys.to_pyarray(py), one.values.to_pyarray(py)))
     }
 
-    fn errors<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f64>> {
+    fn errors<'py>(&self, py: Python<'py>) -> Array1<'py, f64> {
         PyArray1::from_iter(py, self.0.iter().map(|one| one.error))
     }
 
     /// The number of keys and values in each.
-    fn lengths<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
+    fn lengths<'py>(&self, py: Python<'py>) -> Array1<'py, i64> {
         PyArray1::from_iter(py, self.0.iter().map(|one| (one.keys.len() + one.values.len()) as i64))
     }
 
@@ -114,7 +110,7 @@ fn join(lists: Vec<Bound<'_, Descriptors>>) -> Descriptors {
 ///
 /// `labels` has a hash for each node of each graph, end to end.
 #[pyfunction]
-#[allow(clippy::too_many_arguments)]
+#[expect(clippy::too_many_arguments)]
 fn describe(
     py: Python<'_>,
     kernel: &str,
@@ -144,19 +140,16 @@ fn describe(
         let described = inputs.par_iter().with_max_len(1).map(describe).collect();
         control.check().map(|()| described)
     })?;
-    let kept = described.into_iter().enumerate().map(|(index, descriptor)| {
-        descriptor.map(Arc::new).or_else(|error| {
-            let error = to_python(error);
-            error.value(py).setattr("index", index)?;
-            Err(error)
-        })
-    });
+    let kept = described
+        .into_iter()
+        .enumerate()
+        .map(|(index, descriptor)| descriptor.map(Arc::new).map_err(|error| to_python_at(py, error, index)));
     kept.collect::<PyResult<_>>().map(Descriptors)
 }
 
 /// As `distances.pairs`, between descriptors.
 #[pyfunction]
-#[allow(clippy::too_many_arguments)]
+#[expect(clippy::too_many_arguments)]
 fn pairs(
     py: Python<'_>,
     kernel: &str,
@@ -182,7 +175,7 @@ fn largest_components<'py>(
     py: Python<'py>,
     graphs: Vec<Bound<'py, PyGraph>>,
     threads: Option<usize>,
-) -> PyResult<Bound<'py, PyArray1<i64>>> {
+) -> PyResult<Array1<'py, i64>> {
     let graphs: Vec<_> = graphs.iter().map(|graph| &graph.get().0.graph).collect();
     let largest: Vec<i64> = run(py, threads, None, |control| {
         graphs.par_iter().map(|graph| Ok(Components::of(graph, control)?.largest().into())).collect()
@@ -196,7 +189,7 @@ fn traits<'py>(
     py: Python<'py>,
     graphs: Vec<Bound<'py, PyGraph>>,
     threads: Option<usize>,
-) -> PyResult<Bound<'py, PyArray1<u32>>> {
+) -> PyResult<Array1<'py, u32>> {
     let networks: Vec<_> = graphs.iter().map(|graph| &graph.get().0).collect();
     let traits: Vec<_> = run(py, threads, None, |_| Ok(networks.into_par_iter().map(Traits::of).collect()))?;
     let numbers = traits.into_iter().flat_map(|one: Traits| {

@@ -20,6 +20,12 @@ pub fn to_python(error: Error) -> PyErr {
     }
 }
 
+/// The exception for an error of one graph among several. It carries the graph's position as `index`.
+pub fn to_python_at(py: Python<'_>, error: Error, index: usize) -> PyErr {
+    let error = to_python(error);
+    error.value(py).setattr("index", index).err().unwrap_or(error)
+}
+
 /// `progress` is called now and then with the finished fraction. An exception from it, or from a signal
 /// handler, stops the work and is raised once the workers have let go of what they borrow.
 pub fn run<T: Send>(

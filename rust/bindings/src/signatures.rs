@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::graph::PyGraph;
-use crate::run::{InputError, run, to_python};
+use crate::run::{InputError, run, to_python, to_python_at};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("STATISTICS", Statistic::ALL.map(Statistic::name))?;
@@ -148,11 +148,7 @@ fn compute<'py>(
         }
         Ok(Ok(table))
     })?;
-    let table = table.or_else(|(index, error)| {
-        let error = to_python(error);
-        error.value(py).setattr("index", index)?;
-        Err(error)
-    })?;
+    let table = table.map_err(|(index, error)| to_python_at(py, error, index))?;
     let arrays = PyDict::new(py);
     arrays.set_item("distributions", table.distributions.into_arrays(py))?;
     arrays.set_item("profiles", table.profiles.into_arrays(py))?;

@@ -13,4 +13,15 @@ pub enum Error {
     Limit(String),
 }
 
+impl Error {
+    /// The same error, with the name of the network that caused it at the start of its message.
+    pub fn in_network(self, name: &str) -> Error {
+        match self {
+            Error::Input(message) => Error::Input(format!("network {name}: {message}")),
+            Error::Limit(message) => Error::Limit(format!("network {name}: {message}")),
+            Error::Interrupted => self,
+        }
+    }
+}
+
 pub type Result<T> = std::result::Result<T, Error>;

@@ -24,6 +24,7 @@ pub mod error;
 pub mod evolution;
 pub mod explain;
 pub mod graph;
+mod inverted_index;
 pub mod measures;
 pub mod pool;
 pub mod profile;
@@ -31,6 +32,7 @@ pub mod random;
 pub mod sampling;
 pub mod signature;
 mod simd;
+mod sorting;
 pub mod text;
 
 pub use control::{Control, Monitor};

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyInt, PyList, PyTuple};
 
+use crate::arrays::{Array1, Array2};
 use crate::run::{InputError, run};
 
 /// A count (the ids are 0, 1, ...), a first id and a count, an array of integers, or strings.
@@ -148,12 +149,12 @@ impl PyListing {
         PyList::new(py, (0..ids.len()).map(|node| ids.get(node)))
     }
 
-    fn links<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u32>>> {
+    fn links<'py>(&mut self, py: Python<'py>) -> PyResult<Array2<'py, u32>> {
         let links = &self.whole()?.links;
         links.as_flattened().to_pyarray(py).reshape([links.len(), 2])
     }
 
-    fn weights<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, numpy::PyArray1<f64>>>> {
+    fn weights<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Array1<'py, f64>>> {
         Ok(self.whole()?.weights.as_ref().map(|weights| weights.to_pyarray(py)))
     }
 

@@ -3,13 +3,14 @@
 mod listing;
 
 use ntangle_core::graph::{self, Changes, Directions, Negative, Network, NodeIds, Selection};
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, ToPyArray};
+use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1, ToPyArray};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use rayon::prelude::*;
 
 pub use self::listing::{PyListing, pause};
-use crate::run::run;
+use crate::arrays::{Array1, Array2};
+use crate::run::{run, to_python};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyGraph>()?;
@@ -17,6 +18,12 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(clean, module)?)?;
     module.add_function(wrap_pyfunction!(weight_cuts, module)?)?;
     module.add_function(wrap_pyfunction!(restore_graph, module)?)
+}
+
+/// Python has checked that `negative` is `"drop"` or `"absolute"`.
+pub fn selection_of(negative: Option<&str>, min_weight: Option<f64>, density: Option<f64>) -> Selection {
+    let negative = negative.map(|rule| if rule == "drop" { Negative::Drop } else { Negative::Absolute });
+    Selection { negative, min_weight, density }
 }
 
 /// Cleans each listing, in parallel. A listing that is refused gives its exception in place of a graph.
@@ -29,8 +36,7 @@ fn clean(
     density: Option<f64>,
     threads: Option<usize>,
 ) -> PyResult<Vec<Py<PyAny>>> {
-    let negative = negative.map(|rule| if rule == "drop" { Negative::Drop } else { Negative::Absolute });
-    let selection = Selection { negative, min_weight, density };
+    let selection = selection_of(negative, min_weight, density);
     let take = |mut listing: PyRefMut<PyListing>| {
         Some((listing.inner.take()?, std::mem::take(&mut listing.remarks), listing.cleaned.take()))
     };
@@ -45,7 +51,7 @@ fn clean(
     })?;
     let to_object = |result| match result {
         Ok(network) => Ok(Py::new(py, PyGraph(network))?.into_any()),
-        Err(error) => Ok(crate::run::to_python(error).into_value(py).into_any()),
+        Err(error) => Ok(to_python(error).into_value(py).into_any()),
     };
     cleaned.into_iter().map(to_object).collect()
 }
@@ -65,7 +71,7 @@ fn weight_cuts(
     let to_list = |(graph, cuts): (&Py<PyGraph>, ntangle_core::Result<[Option<Network>; 4]>)| {
         let cuts = match cuts {
             Ok(cuts) => cuts,
-            Err(error) => return Ok(crate::run::to_python(error).into_value(py).into_any()),
+            Err(error) => return Ok(to_python(error).into_value(py).into_any()),
         };
         let (list, mut latest) = (PyList::empty(py), graph.clone_ref(py));
         for cut in cuts {
@@ -178,38 +184,38 @@ impl PyGraph {
         PyList::new(py, (0..self.num_nodes()).map(|node| self.0.ids.get(node)))
     }
 
-    fn edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u32>>> {
+    fn edges<'py>(&self, py: Python<'py>) -> PyResult<Array2<'py, u32>> {
         let mut ends = Vec::with_capacity(2 * self.num_edges());
         self.0.graph.edges().for_each(|edge| ends.extend(edge));
         ends.into_pyarray(py).reshape([self.num_edges(), 2])
     }
 
-    fn weights<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<f64>>> {
+    fn weights<'py>(&self, py: Python<'py>) -> Option<Array1<'py, f64>> {
         self.0.weights.as_ref().map(|weights| weights.to_pyarray(py))
     }
 
-    fn arcs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u32>>> {
+    fn arcs<'py>(&self, py: Python<'py>) -> PyResult<Array2<'py, u32>> {
         let rows = run(py, Some(1), None, |control| self.0.out_rows(control))?;
         let mut ends = Vec::with_capacity(2 * rows.neighbours.len());
         self.0.graph.nodes().for_each(|u| ends.extend(rows.row(u).iter().flat_map(|&v| [u, v])));
         ends.into_pyarray(py).reshape([rows.neighbours.len(), 2])
     }
 
-    fn arc_weights<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray1<f64>>>> {
+    fn arc_weights<'py>(&self, py: Python<'py>) -> PyResult<Option<Array1<'py, f64>>> {
         let rows = run(py, Some(1), None, |control| self.0.out_rows(control))?;
         Ok(rows.weights.map(|weights| weights.into_pyarray(py)))
     }
 
     /// Raises unless the weights rank the links: none is negative, missing or infinite.
     fn check_weights(&self, option: &str) -> PyResult<()> {
-        self.0.check_weights(option).map_err(crate::run::to_python)
+        self.0.check_weights(option).map_err(to_python)
     }
 
-    fn edge_origin<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<u32>>> {
+    fn edge_origin<'py>(&self, py: Python<'py>) -> Option<Array1<'py, u32>> {
         self.0.edge_origin.as_ref().map(|origin| origin.to_pyarray(py))
     }
 
-    fn origin<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<u32>>> {
+    fn origin<'py>(&self, py: Python<'py>) -> Option<Array1<'py, u32>> {
         self.0.origin.as_ref().map(|origin| origin.to_pyarray(py))
     }
 

@@ -2,12 +2,10 @@
 
 use ntangle_core::measures::forest::{self, Forest, Grown, Settings, Target, Tree};
 use ntangle_core::{Control, Result};
-use numpy::{
-    IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2,
-    PyUntypedArrayMethods,
-};
+use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
+use crate::arrays::{Array1, Array2, into_array2};
 use crate::run::run;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -24,12 +22,7 @@ type Arrays<'py> = (
     PyReadonlyArray2<'py, u32>,
     PyReadonlyArray1<'py, f64>,
 );
-type NewArrays<'py> = (
-    Bound<'py, PyArray2<u32>>,
-    Bound<'py, PyArray1<f32>>,
-    Bound<'py, PyArray2<u32>>,
-    Bound<'py, PyArray1<f64>>,
-);
+type NewArrays<'py> = (Array2<'py, u32>, Array1<'py, f32>, Array2<'py, u32>, Array1<'py, f64>);
 
 fn rows<'a>(table: &'a Table<'_>) -> PyResult<Vec<&'a [f32]>> {
     Ok(table.as_slice()?.chunks(table.shape()[1].max(1)).collect())
@@ -65,16 +58,14 @@ fn grow_trees<'py>(
     seed: u64,
     trees: (usize, usize),
     threads: Option<usize>,
-) -> PyResult<Vec<(NewArrays<'py>, Bound<'py, PyArray1<f32>>)>> {
+) -> PyResult<Vec<(NewArrays<'py>, Array1<'py, f32>)>> {
     let (py, rows, target) = (table.py(), rows(&table)?, known.target()?);
     let (columns, bag_of) = (columns.as_slice()?, bag_of.as_slice()?);
     let settings = Settings { columns, bag_of, bags, tries, most_blocks, fewest_to_split, seed };
     let grown =
         run(py, threads, None, |control| forest::grow(&rows, target, &settings, trees.0..trees.1, control))?;
     let arrays = |Grown { splits, thresholds, leaves, means, falls }| {
-        let shapes = ([splits.len(), 2], [leaves.len(), 3]);
-        let splits = splits.into_flattened().into_pyarray(py).reshape(shapes.0)?;
-        let leaves = leaves.into_flattened().into_pyarray(py).reshape(shapes.1)?;
+        let (splits, leaves) = (into_array2(py, splits)?, into_array2(py, leaves)?);
         Ok(((splits, thresholds.into_pyarray(py), leaves, means.into_pyarray(py)), falls.into_pyarray(py)))
     };
     grown.into_iter().map(arrays).collect()
@@ -90,7 +81,7 @@ impl<'py> Trained<'py> {
         table: Table<'py>,
         threads: Option<usize>,
         work: impl FnOnce(Forest, &[&[f32]], Control) -> Result<Vec<f64>> + Send,
-    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+    ) -> PyResult<Array1<'py, f64>> {
         let trees = (self.0.iter())
             .map(|(splits, thresholds, leaves, means)| {
                 let (splits, leaves) = (splits.as_slice()?.as_chunks().0, leaves.as_slice()?.as_chunks().0);
@@ -108,7 +99,7 @@ fn forest_estimates<'py>(
     table: Table<'py>,
     shrinkage: f64,
     threads: Option<usize>,
-) -> PyResult<Bound<'py, PyArray1<f64>>> {
+) -> PyResult<Array1<'py, f64>> {
     forest.apply(table, threads, |forest, rows, control| forest.predict(rows, shrinkage, control))
 }
 
@@ -120,7 +111,7 @@ fn forest_out_of_bag<'py>(
     bags: usize,
     shrinkages: Vec<f64>,
     threads: Option<usize>,
-) -> PyResult<Bound<'py, PyArray1<f64>>> {
+) -> PyResult<Array1<'py, f64>> {
     let bag_of = bag_of.as_slice()?;
     forest.apply(table, threads, |forest, rows, control| {
         forest.out_of_bag(rows, bag_of, bags, &shrinkages, control)
@@ -135,7 +126,7 @@ fn forest_importances<'py>(
     shrinkage: f64,
     seed: u64,
     threads: Option<usize>,
-) -> PyResult<Bound<'py, PyArray1<f64>>> {
+) -> PyResult<Array1<'py, f64>> {
     let target = known.target()?;
     forest.apply(table, threads, |forest, rows, control| {
         forest.permutation_importances(rows, target, shrinkage, seed, control)

@@ -3,14 +3,15 @@
 mod forest;
 mod patterns;
 
+use ntangle_core::Result;
 use ntangle_core::measures::attributes::Attribute;
 use ntangle_core::measures::features::{self, Group};
-use ntangle_core::{Error, Result};
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use rayon::prelude::*;
 
+use crate::arrays::{Array1, Array2};
 use crate::graph::PyGraph;
 use crate::run::{run, to_python};
 
@@ -39,7 +40,7 @@ fn feature_matrix<'py>(
     seed: u64,
     threads: Option<usize>,
     progress: Option<Py<PyAny>>,
-) -> PyResult<Bound<'py, PyArray2<f64>>> {
+) -> PyResult<Array2<'py, f64>> {
     let groups =
         groups.iter().map(|name| Group::named(name)).collect::<Result<Vec<_>>>().map_err(to_python)?;
     let sides: Vec<_> =
@@ -49,13 +50,8 @@ fn feature_matrix<'py>(
         let total: f64 = graphs.iter().map(work).sum();
         let describe = |(name, graph, sides): (&PyBackedStr, &Py<PyGraph>, &Option<Vec<bool>>)| {
             let control = control.part(work(graph) / total);
-            features::features(&graph.get().0, sides.as_deref(), &groups, seed, control).map_err(|error| {
-                match error {
-                    Error::Input(message) => Error::Input(format!("network {name}: {message}")),
-                    Error::Limit(message) => Error::Limit(format!("network {name}: {message}")),
-                    Error::Interrupted => error,
-                }
-            })
+            features::features(&graph.get().0, sides.as_deref(), &groups, seed, control)
+                .map_err(|error| error.in_network(name))
         };
         let rows = (&names, &graphs, &sides).into_par_iter().with_max_len(8).map(describe);
         Ok(rows.collect::<Result<Vec<_>>>()?.concat())
@@ -77,7 +73,7 @@ fn describe_attributes<'py>(
     graphs: Vec<Py<PyGraph>>,
     values: Vec<Values<'py>>,
     threads: Option<usize>,
-) -> PyResult<Vec<Bound<'py, PyArray1<f64>>>> {
+) -> PyResult<Vec<Array1<'py, f64>>> {
     let attributes = (values.iter())
         .map(|values| match values {
             Values::Codes(codes) => Ok(Attribute::Category(codes.as_slice()?)),

@@ -1,11 +1,12 @@
 //! Counts of labelled patterns, and the fingerprints that find copies of a graph.
 
 use ntangle_core::measures::patterns::{self, Labelled, Labels};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use rayon::prelude::*;
 
+use crate::arrays::Array1;
 use crate::graph::PyGraph;
 use crate::run::run;
 
@@ -24,15 +25,14 @@ impl Coded<'_> {
     }
 }
 
-type Array<'py, T> = Bound<'py, PyArray1<T>>;
 /// The fields of [`patterns::Census`], in order.
 type Census<'py> = (
-    Array<'py, u64>,
+    Array1<'py, u64>,
     Bound<'py, PyBytes>,
-    Array<'py, u64>,
-    Array<'py, u32>,
-    Array<'py, u32>,
-    Array<'py, u64>,
+    Array1<'py, u64>,
+    Array1<'py, u32>,
+    Array1<'py, u32>,
+    Array1<'py, u64>,
 );
 
 #[pyfunction]

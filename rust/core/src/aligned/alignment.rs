@@ -8,10 +8,10 @@
 use std::hash::Hash;
 
 use foldhash::HashMap;
-use rayon::prelude::*;
 
 use super::links::Links;
 use crate::simd::prefetch;
+use crate::sorting::{counts_to_starts, sort};
 use crate::{Control, Error, Result};
 
 /// Each run lies in another network's list, so it is fetched this many runs before its turn.
@@ -79,7 +79,7 @@ pub fn align_nodes(networks: &[Links], control: Control) -> Result<Lists> {
         distinct.push(list);
     }
     let mut keys: Vec<(u64, u32)> = met.into_iter().collect();
-    keys.par_sort_unstable();
+    sort(&mut keys, control)?;
     let (mut ranks, mut holders) = (vec![0; keys.len()], vec![0; keys.len()]);
     keys.iter().zip(0..).for_each(|(&(_, order_met), rank)| ranks[order_met as usize] = rank);
     for (list, count) in distinct.iter_mut().zip(copies.counts) {
@@ -133,9 +133,7 @@ impl Alignment {
             lists.push(targets);
             sources.push(ends);
         }
-        let mut total = 0;
-        stops.iter_mut().for_each(|start| total += std::mem::replace(start, total));
-        let mut runs = vec![Run::default(); total];
+        let mut runs = vec![Run::default(); counts_to_starts(&mut stops)];
         for (ends, list) in sources.into_iter().zip(0..) {
             let mut start = 0;
             control.for_each(ends, |(source, end)| {

@@ -39,7 +39,7 @@ enum Distance {
 
 impl Kernel for Distance {
     fn describe(&self, input: Input, control: Control) -> Result<Descriptor> {
-        let nodes = Nodes::with_keys(node_keys(&input.network.ids))?;
+        let nodes = Nodes::with_keys(node_keys(&input.network.ids), control)?;
         if *self == Distance::DeltaCon {
             return affinity::describe(&input.network.graph, &nodes, control);
         }

@@ -10,9 +10,10 @@
 //! If its two sides are kept, the side of each node follows the nodes' keys.
 
 use crate::distance::{Descriptor, View};
-use crate::graph::{Network, NodeIds};
+use crate::graph::{Network, NodeIds, integer_id};
 use crate::random::Random;
 use crate::simd::vector_kernel;
+use crate::sorting::{sort, sort_by_key};
 use crate::{Control, Error, Graph, Result};
 
 const DIRECTED: u64 = 1;
@@ -39,13 +40,7 @@ pub fn node_keys(ids: &NodeIds) -> Vec<u64> {
         _ if (-HALF..HALF).contains(&value) => (value + HALF) as u64,
         _ => of_text(&value.to_string()),
     };
-    let of_id = |id: &str| match id.as_bytes() {
-        // Only the usual spelling counts as the integer: `7`, but not `007` or `+7`.
-        [b'0'] | [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] => {
-            id.parse().map_or_else(|_| of_text(id), of_integer)
-        }
-        _ => of_text(id),
-    };
+    let of_id = |id: &str| integer_id(id).map_or_else(|| of_text(id), of_integer);
     match ids {
         NodeIds::Range { first, count } => (0..*count as i64).map(|step| of_integer(first + step)).collect(),
         NodeIds::Integers(values) => values.iter().copied().map(of_integer).collect(),
@@ -63,13 +58,13 @@ pub struct Nodes {
 }
 
 impl Nodes {
-    pub fn with_keys(keys: Vec<u64>) -> Result<Nodes> {
+    pub fn with_keys(keys: Vec<u64>, control: Control) -> Result<Nodes> {
         let mut order: Vec<u32> = (0..keys.len() as u32).collect();
         if keys.is_sorted_by(|a, b| a < b) {
             return Ok(Nodes { keys, positions: order.clone(), order });
         }
         let mut keyed: Vec<(u64, u32)> = keys.into_iter().zip(0..).collect();
-        keyed.sort_unstable();
+        sort(&mut keyed, control)?;
         if keyed.windows(2).any(|pair| pair[0].0 == pair[1].0) {
             return Err(Error::Input("two node ids have the same hash; rename one of them".into()));
         }
@@ -148,7 +143,7 @@ impl Nodes {
         }
         let mut listed = Vec::with_capacity(count);
         control.for_each(entries, |(pair, value)| listed.push((self.code(pair, directed), value)))?;
-        listed.sort_unstable_by_key(|&(code, _)| code);
+        sort_by_key(&mut listed, |&(code, _)| code, control)?;
         let mut keys = self.heading(directed, 0, count);
         keys.extend(listed.iter().map(|&(code, _)| code));
         Ok(Descriptor { keys, values: listed.iter().map(|&(_, value)| value).collect(), error: 0.0 })
@@ -175,7 +170,7 @@ impl Nodes {
         let (mut matrix, in_order) = (self.zeros(false), self.order.is_sorted());
         for u in graph.nodes() {
             control.check()?;
-            let later = &graph.neighbours(u)[graph.neighbours(u).partition_point(|&v| v < u)..];
+            let later = graph.larger_neighbours(u);
             let own = weights.split_off(..later.len()).expect("a weight for each edge");
             if in_order && u as usize + 1 + later.len() == self.keys.len() {
                 matrix.values[self.cell([u, u], false) + 1..][..own.len()].copy_from_slice(own);
@@ -198,7 +193,7 @@ impl Nodes {
         let mut keys = self.heading(directed, 0, pairs.size_hint().0);
         let start = keys.len();
         control.for_each(pairs, |pair| keys.push(self.code(pair, directed)))?;
-        keys[start..].sort_unstable();
+        sort(&mut keys[start..], control)?;
         keys.shrink_to_fit();
         Ok(Descriptor { keys, ..Descriptor::default() })
     }
@@ -247,7 +242,7 @@ fn row_start(row: usize, nodes: usize, directed: bool) -> usize {
 }
 
 fn check_weights(network: &Network) -> Result<()> {
-    let all = [network.weights.as_deref().unwrap_or_default(), network.directions.parts().3];
+    let all = [network.weights.as_deref().unwrap_or_default(), network.directions.weaker_weights()];
     // Without their signs, the bits of numbers are ordered as the numbers are, with NaN last.
     let largest = f64::from_bits(vector_kernel!({
         let mut largest = 0;

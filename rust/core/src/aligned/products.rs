@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::alignment::Lists;
 use super::panel::{Column, Panel, STRIP, add_products};
+use crate::inverted_index::InvertedIndex;
 use crate::simd::vector_kernel;
 use crate::{Control, Result};
 
@@ -137,22 +138,14 @@ impl Vectors<'_> {
         lines: &mut [&mut [f64]],
         control: Control,
     ) -> Result<()> {
-        // Each column lists its holders from the last one down, counted from the end as the lines are.
-        let mut total = 0;
-        let start = |&held: &u32| {
-            total += held as usize;
-            total - held as usize
-        };
-        let starts: Vec<usize> = self.lists.holders[block.columns.clone()].iter().map(start).collect();
-        let (mut from_end, mut values) = (vec![0u32; total], vec![0.0; if VALUED { total } else { 0 }]);
-        let mut stops = starts.clone();
-        for ((vector, span), distance) in spans.iter().enumerate().rev().zip(0..) {
+        let mut index = InvertedIndex::with_counts(&self.lists.holders[block.columns.clone()]);
+        let mut values = vec![0.0; if VALUED { index.entry_count() } else { 0 }];
+        for ((vector, span), from_end) in spans.iter().enumerate().rev().zip(0..) {
             self.visit(vector, block, span, |column, value| {
-                from_end[stops[column]] = distance;
+                let place = index.push(column, from_end);
                 if VALUED {
-                    values[stops[column]] = value;
+                    values[place] = value;
                 }
-                stops[column] += 1;
             });
         }
         lines.par_iter_mut().zip(spans).enumerate().try_for_each(|(vector, (line, span))| {
@@ -164,9 +157,9 @@ impl Vectors<'_> {
                 span,
                 #[inline(always)]
                 |column, value| {
-                    let holders = starts[column]..stops[column];
-                    for (place, &distance) in holders.clone().zip(&from_end[holders]) {
-                        let Some(sum) = line.get_mut(last.wrapping_sub(distance as usize)) else { break };
+                    let places = index.column(column);
+                    for (place, &from_end) in places.clone().zip(&index.rows_from_end[places]) {
+                        let Some(sum) = line.get_mut(last.wrapping_sub(from_end as usize)) else { break };
                         *sum = if VALUED { value.mul_add(values[place], *sum) } else { *sum + 1.0 };
                     }
                 }

@@ -7,7 +7,8 @@ use super::alignment::Alignment;
 use super::links::{Links, Nodes};
 use crate::distance::Descriptor;
 use crate::graph::{Listing, Network, NodeIds, clean};
-use crate::{Control, Error, Result};
+use crate::sorting::positions_in;
+use crate::{Control, Result};
 
 /// The weights are in compressed sparse rows, whose columns increase.
 pub struct PairTable {
@@ -32,11 +33,8 @@ impl PairTable {
     ) -> Result<Self> {
         let (ids, nodes) = union_of_ids(networks, control)?;
         let describe = |(&(name, network), nodes): (&(&str, &Network), &Vec<u32>)| {
-            let nodes = Nodes::with_keys(nodes.iter().copied().map(u64::from).collect())?;
-            nodes.describe(network, weighted, directed, control).map_err(|error| match error {
-                Error::Input(message) => Error::Input(format!("network {name}: {message}")),
-                other => other,
-            })
+            let nodes = Nodes::with_keys(nodes.iter().copied().map(u64::from).collect(), control)?;
+            nodes.describe(network, weighted, directed, control).map_err(|error| error.in_network(name))
         };
         let descriptors: Vec<Descriptor> =
             networks.par_iter().zip(&nodes).map(describe).collect::<Result<_>>()?;
@@ -82,8 +80,7 @@ fn union_of_ids(networks: &[(&str, &Network)], control: Control) -> Result<(Node
     }
     let sorted = clean(Listing::unweighted(NodeIds::text(&ids), Vec::new()), None, control)?;
     if let Some(origin) = &sorted.origin {
-        let mut ranks = vec![0; origin.len()];
-        origin.iter().zip(0..).for_each(|(&order_met, rank)| ranks[order_met as usize] = rank);
+        let ranks = positions_in(origin, control)?;
         control.for_each(nodes.iter_mut().flatten(), |node| *node = ranks[*node as usize])?;
     }
     Ok((sorted.ids, nodes))

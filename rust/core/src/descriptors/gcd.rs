@@ -53,9 +53,8 @@ impl Kernel for GraphletCorrelation {
 fn correlations(columns: Vec<Vec<u64>>, control: Control) -> Result<Vec<f64>> {
     let mut ranks = Vec::with_capacity(columns.len());
     for mut column in columns {
-        control.check()?;
         column.push(1);
-        ranks.push(Tally::centred_ranks(&column));
+        ranks.push(Tally::centred_ranks(&column, control)?);
     }
     vectorised(
         #[inline(always)]

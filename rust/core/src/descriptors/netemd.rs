@@ -40,7 +40,7 @@ impl Kernel for NetEmd {
         for column in orbit_columns(&input.network.graph, control)? {
             control.check()?;
             // A network without nodes is treated as one node, whose counts are all zero.
-            let runs = if column.is_empty() { vec![(0, 1)] } else { Tally::of(&column).runs() };
+            let runs = if column.is_empty() { vec![(0, 1)] } else { Tally::of(&column, control)?.runs() };
             // Measuring from the least count keeps small differences between huge counts.
             let heights = runs.iter().map(|&(count, nodes)| ((count - runs[0].0) as f64, f64::from(nodes)));
             let (moments, mut below) = (Moments::of(heights.clone()), 0.0);

@@ -38,14 +38,12 @@ impl Kernel for NetSimile {
 
         let mut values = Vec::with_capacity(35);
         for counts in [egonets.degree, egonets.edges_within, egonets.edges_leaving, second.count(control)?] {
-            control.check()?;
-            values.extend(summaries(&counts, |count| count as f64));
+            values.extend(summaries(&counts, |count| count as f64, control)?);
         }
         // The bits of numbers that are not negative sort as the numbers do.
         for shares in [clustering, egonets.mean_degree, egonets.mean_clustering] {
-            control.check()?;
-            values
-                .extend(summaries(&shares.into_iter().map(f64::to_bits).collect::<Vec<_>>(), f64::from_bits));
+            let bits: Vec<_> = shares.into_iter().map(f64::to_bits).collect();
+            values.extend(summaries(&bits, f64::from_bits, control)?);
         }
         Ok(Descriptor { values, ..Descriptor::default() })
     }
@@ -87,11 +85,14 @@ impl Egonets {
 }
 
 /// The five summaries of a feature, whose values `decode` gives in the order of their codes.
-fn summaries(codes: &[u64], decode: impl Fn(u64) -> f64) -> [f64; 5] {
-    let runs: Vec<_> =
-        Tally::of(codes).runs().into_iter().map(|(code, nodes)| (decode(code), f64::from(nodes))).collect();
+fn summaries(codes: &[u64], decode: impl Fn(u64) -> f64, control: Control) -> Result<[f64; 5]> {
+    let runs: Vec<_> = Tally::of(codes, control)?
+        .runs()
+        .into_iter()
+        .map(|(code, nodes)| (decode(code), f64::from(nodes)))
+        .collect();
     if runs.is_empty() {
-        return [0.0; 5];
+        return Ok([0.0; 5]);
     }
     let at_rank = |rank: usize| {
         let mut passed = 0.0;
@@ -107,5 +108,5 @@ fn summaries(codes: &[u64], decode: impl Fn(u64) -> f64) -> [f64; 5] {
         runs.iter().map(|&(value, nodes)| nodes * ((value - mean) * (value - mean)).powi(2)).sum();
     let kurtosis =
         if variance > 0.0 { fourth / codes.len() as f64 / (variance * variance) - 3.0 } else { 0.0 };
-    [median, mean, variance.sqrt(), skewness, if kurtosis.abs() < ROUNDING { 0.0 } else { kurtosis }]
+    Ok([median, mean, variance.sqrt(), skewness, if kurtosis.abs() < ROUNDING { 0.0 } else { kurtosis }])
 }

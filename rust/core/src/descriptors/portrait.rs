@@ -26,8 +26,7 @@ impl Kernel for PortraitDivergence {
     fn describe(&self, input: Input, control: Control) -> Result<Descriptor> {
         let graph = &input.network.graph;
         if graph.node_count() == 0 {
-            // It has no pairs, so it gets a cell that no other network has.
-            return Ok(Descriptor { keys: vec![0], values: vec![1.0], error: 0.0 });
+            return Ok(sparse::of_no_nodes());
         }
         if graph.node_count() as f64 * graph.edge_count() as f64 > SURELY_QUICK {
             check_time(

@@ -25,14 +25,12 @@ impl Kernel for Subtrees {
     fn describe(&self, input: Input, control: Control) -> Result<Descriptor> {
         let graph = &input.network.graph;
         if graph.node_count() == 0 {
-            // A cosine needs a vector that is not zero, so it gets a colour of its own.
-            return Ok(Descriptor { keys: vec![0], values: vec![1.0], error: 0.0 });
+            return Ok(sparse::of_no_nodes());
         }
         let colours = Colours::refine(graph, input.labels, None, ROUNDS, control)?;
         let mut descriptor = Descriptor::default();
         for round in 0..=ROUNDS {
-            control.check()?;
-            let counts = colours.counts(round);
+            let counts = colours.counts(round, control)?;
             descriptor.keys.extend(counts.iter().map(|&(colour, _)| colour));
             descriptor.values.extend(counts.iter().map(|&(_, nodes)| f64::from(nodes)));
         }

@@ -2,6 +2,9 @@
 //!
 //! Most counts at a node are small, so those go in a table and only the rest are sorted.
 
+use crate::sorting::sort;
+use crate::{Control, Result};
+
 /// The table may have this many places for each value, which keeps clearing it cheaper than sorting.
 const PLACES_FOR_A_VALUE: u64 = 4;
 
@@ -13,7 +16,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn of(values: &[u64]) -> Self {
+    pub fn of(values: &[u64], control: Control) -> Result<Self> {
         let largest = values.iter().copied().max().unwrap_or(0);
         let mut small = vec![0; largest.min(PLACES_FOR_A_VALUE * values.len() as u64) as usize + 1];
         let mut large = Vec::new();
@@ -23,8 +26,9 @@ impl Tally {
                 None => large.push(value),
             }
         }
-        large.sort_unstable();
-        Tally { small, large: large.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect() }
+        sort(&mut large, control)?;
+        let large = large.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect();
+        Ok(Tally { small, large })
     }
 
     /// Each distinct value in increasing order, with its count.
@@ -35,8 +39,8 @@ impl Tally {
 
     /// For each value, how many are below it less how many are above. That is twice its rank less twice the mean
     /// rank, where equal values share their mean rank.
-    pub fn centred_ranks(values: &[u64]) -> Vec<i32> {
-        let Tally { mut small, mut large } = Tally::of(values);
+    pub fn centred_ranks(values: &[u64], control: Control) -> Result<Vec<i32>> {
+        let Tally { mut small, mut large } = Tally::of(values, control)?;
         let (total, mut below) = (values.len() as u32, 0u32);
         // Each count is replaced by the rank of its value, in two's complement.
         for count in small.iter_mut().chain(large.iter_mut().map(|(_, count)| count)) {
@@ -47,6 +51,6 @@ impl Tally {
             Some(&rank) => rank as i32,
             None => large[large.partition_point(|&(other, _)| other < value)].1 as i32,
         };
-        values.iter().map(rank).collect()
+        Ok(values.iter().map(rank).collect())
     }
 }

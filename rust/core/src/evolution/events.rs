@@ -1,5 +1,6 @@
 //! Putting the events of a log in an order in which every snapshot is one stretch of it.
 
+use crate::sorting::{counts_to_starts, sort};
 use crate::{Control, Error, Result};
 
 /// In [`first_seen`], an event that makes no link.
@@ -69,7 +70,8 @@ pub fn group(events: Events, times: &[i64], bounds: &[i64], control: Control) ->
         return Err(outside());
     }
     spans.pop();
-    let cursors = starts(counts);
+    let mut cursors = counts;
+    counts_to_starts(&mut cursors);
     let offsets = cursors.iter().map(|&offset| offset as i64).collect();
     if in_order {
         return Ok(Grouped { offsets, spans, links: None, weights: None });
@@ -80,7 +82,8 @@ pub fn group(events: Events, times: &[i64], bounds: &[i64], control: Control) ->
     Ok(Grouped { offsets, spans, links: Some(links), weights: weights.transpose()? })
 }
 
-/// The positions of the events by time. Ties go by their nodes, so the order of a file's lines is lost.
+/// The positions of the events in order of time. Simultaneous events are ordered by their nodes and then by
+/// their weights, so the order of a file's lines does not matter.
 pub fn by_time(events: Events, times: &[i64], control: Control) -> Result<Vec<u32>> {
     events.check_count(times.len())?;
     let mut keyed = Vec::with_capacity(times.len());
@@ -88,6 +91,12 @@ pub fn by_time(events: Events, times: &[i64], control: Control) -> Result<Vec<u3
         keyed.push((time, u.min(v), u.max(v), u > v, position));
     })?;
     sort(&mut keyed, control)?;
+    if let Some(weights) = events.weights {
+        let repeats = keyed.chunk_by_mut(|a, b| (a.0, a.1, a.2, a.3) == (b.0, b.1, b.2, b.3));
+        control.for_each(repeats, |run| {
+            run.sort_unstable_by(|a, b| weights[a.4 as usize].total_cmp(&weights[b.4 as usize]));
+        })?;
+    }
     Ok(keyed.iter().map(|key| key.4).collect())
 }
 
@@ -101,9 +110,9 @@ pub fn first_seen(events: Events, nodes: usize, directed: bool, control: Control
             |(&[u, v], at)| if directed || u < v { (u as usize, [v, at]) } else { (v as usize, [u, at]) },
         )
     };
-    let mut counts = vec![0; nodes + 1];
-    control.for_each(pairs(), |(u, _)| counts[u] += 1)?;
-    let offsets = starts(counts);
+    let mut offsets = vec![0; nodes + 1];
+    control.for_each(pairs(), |(u, _)| offsets[u] += 1)?;
+    counts_to_starts(&mut offsets);
     let rows = scatter(pairs(), offsets.clone(), control)?;
 
     let mut first = vec![NO_LINK; events.links.len()];
@@ -120,15 +129,6 @@ pub fn first_seen(events: Events, nodes: usize, directed: bool, control: Control
     Ok(first)
 }
 
-/// Turns counts into the totals before each.
-fn starts(mut counts: Vec<usize>) -> Vec<usize> {
-    let mut total = 0;
-    for count in &mut counts {
-        (*count, total) = (total, total + *count);
-    }
-    counts
-}
-
 /// Stable. `cursors` holds where each key's items start, then the total.
 fn scatter<T: Copy + Default>(
     items: impl Iterator<Item = (usize, T)>,
@@ -143,14 +143,19 @@ fn scatter<T: Copy + Default>(
     Ok(placed)
 }
 
-/// Rayon's own sort cannot be stopped.
-fn sort<T: Ord + Send>(items: &mut [T], control: Control) -> Result<()> {
-    control.check()?;
-    if items.len() <= 1 << 18 {
-        items.sort_unstable();
-        return Ok(());
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn simultaneous_events_of_one_pair_are_ordered_by_weight() {
+        for weights in [[1.0, 5.0, 2.0], [5.0, 2.0, 1.0]] {
+            let events = Events { links: &[[0, 1]; 3], weights: Some(&weights) };
+            let order = by_time(events, &[7; 3], Control::unwatched()).unwrap();
+            assert_eq!(
+                order.iter().map(|&event| weights[event as usize]).collect::<Vec<_>>(),
+                [1.0, 2.0, 5.0]
+            );
+        }
     }
-    let (low, _, high) = items.select_nth_unstable(items.len() / 2);
-    let (low, high) = rayon::join(|| sort(low, control), || sort(high, control));
-    low.and(high)
 }

@@ -2,6 +2,8 @@
 
 use super::events::Events;
 use crate::graph::{Listing, Network, NodeIds, Remarks, Selection, read};
+use crate::measures::bits::ones;
+use crate::simd::vectorised;
 use crate::{Control, Error, Result};
 
 /// What goes into one snapshot.
@@ -46,8 +48,8 @@ pub fn build(log: Log, piece: Piece, control: Control) -> Result<Network> {
         NodeIds::Integers(values) => NodeIds::Integers(each.map(|node| values[node]).collect()),
         NodeIds::Text { .. } => NodeIds::text(each.map(|node| ids.get(node))),
     };
-    let ones = || log.counted.then(|| vec![1.0; links.len()]);
-    let weights = piece.events.weights.map(<[f64]>::to_vec).or_else(ones);
+    let counts = || log.counted.then(|| vec![1.0; links.len()]);
+    let weights = piece.events.weights.map(<[f64]>::to_vec).or_else(counts);
     let pairs = log.sides.map(|sides| {
         let second = nodes.iter().filter(|&&node| sides.get(node as usize) == Some(&true)).count();
         second as u64 * (nodes.len() - second) as u64
@@ -79,18 +81,15 @@ fn renumber_by_bits(piece: Piece, count: usize, control: Control) -> Result<Renu
         control.check()?;
     }
     let (mut nodes, mut before) = (Vec::new(), Vec::with_capacity(words.len()));
-    control.for_each(words.iter().zip((0u32..).step_by(64)), |(&(mut word), base)| {
+    control.for_each(words.iter().zip((0u32..).step_by(64)), |(&word, base)| {
         before.push(nodes.len() as u32);
-        while word != 0 {
-            nodes.push(base + word.trailing_zeros());
-            word &= word - 1;
-        }
+        nodes.extend(ones(&[word]).map(|bit| base + bit as u32));
     })?;
     let mut links = vec![[0; 2]; piece.events.links.len()];
     for (new, old) in
         links.as_flattened_mut().chunks_mut(CHUNK).zip(piece.events.links.as_flattened().chunks(CHUNK))
     {
-        crate::simd::vectorised(
+        vectorised(
             #[inline(always)]
             || {
                 for (new, &node) in new.iter_mut().zip(old) {

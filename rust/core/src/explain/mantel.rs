@@ -10,7 +10,8 @@ use crate::{Control, Error, Result};
 
 /// Independent partial sums, which let the loop use vectors and still round alike on every CPU.
 const LANES: usize = 8;
-/// A variance below this share of the mean square is only rounding.
+/// Distances whose standard deviation is below this share of their mean are equal but for rounding. So are
+/// gaps whose variance is below this share of their mean square, from which it is found by a subtraction.
 const ROUNDING: f64 = 1e-12;
 
 /// A gap is the absolute difference of two values or, for a `category`, 1 if they differ.
@@ -36,7 +37,7 @@ pub fn mantel(condensed: &[f64], values: &[f64], category: bool, control: Contro
         rows.iter().map(|row| row[moment]).sum::<f64>() / condensed.len() as f64
     });
     let variances = [dd - d * d, gg - g * g];
-    if variances[0] <= ROUNDING * ROUNDING || variances[1] <= ROUNDING * gg {
+    if variances[0] <= (ROUNDING * (origin + d)).powi(2) || variances[1] <= ROUNDING * gg {
         return Ok(f64::NAN);
     }
     Ok(((dg - d * g) / (variances[0] * variances[1]).sqrt()).clamp(-1.0, 1.0))
@@ -69,5 +70,23 @@ fn add(sums: &mut [[f64; LANES]; 5], lane: usize, distance: f64, gap: f64) {
     let terms = [distance, gap, distance * distance, gap * gap, distance * gap];
     for (sum, term) in sums.iter_mut().zip(terms) {
         sum[lane] += term;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_unit_of_the_distances_does_not_matter() {
+        for unit in [1e-30, 1.0, 1e30] {
+            let correlation = |distances: [f64; 3]| {
+                mantel(&distances.map(|one| one * unit), &[0.0, 1.0, 3.0], false, Control::unwatched())
+                    .unwrap()
+            };
+            // The gaps are 1, 3 and 2.
+            assert!((correlation([1.0, 2.0, 3.0]) - 0.5).abs() < 1e-12);
+            assert!(correlation([0.3, 0.1 + 0.2, 0.3]).is_nan());
+        }
     }
 }

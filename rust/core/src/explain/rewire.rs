@@ -9,7 +9,7 @@
 use foldhash::HashSet;
 
 use super::edge_set::{Bits, Edge, EdgeSet, Hashed};
-use crate::graph::Network;
+use crate::graph::{Listing, Network, NodeIds, clean};
 use crate::random::Random;
 use crate::{Control, Error, Graph, Result};
 
@@ -101,9 +101,10 @@ fn swapped(
 /// graphs that were equally likely stay so.
 fn turn_cycles(arcs: &mut [Edge], degrees: &[[u32; 2]], mut random: Random, control: Control) -> Result<()> {
     let joins_equals = |[u, v]: Edge| degrees[u as usize] == degrees[v as usize];
-    let mut present: HashSet<Edge> = arcs.iter().copied().filter(|&arc| joins_equals(arc)).collect();
-    let one_way = present.iter().copied().filter(|&[u, v]| !present.contains(&[v, u]));
-    let graph = Graph::from_edges(degrees.len(), one_way)?;
+    let (mut present, mut one_way) = (HashSet::default(), Vec::new());
+    control.for_each(arcs.iter().filter(|&&arc| joins_equals(arc)), |&arc| _ = present.insert(arc))?;
+    control.for_each(&present, |&[u, v]| one_way.extend((!present.contains(&[v, u])).then_some([u, v])))?;
+    let graph = clean(Listing::unweighted(NodeIds::range(0, degrees.len()), one_way), None, control)?.graph;
     for [u, v] in graph.edges() {
         control.check()?;
         for &w in

@@ -5,8 +5,8 @@
 //! Finding a threshold sorts or selects among the weights, and making the cut is one pass over the edges.
 
 use super::directions::{Directions, Pair};
-use super::ids::sort;
 use super::{Changes, Graph, Network};
+use crate::sorting::sort;
 use crate::{Control, Error, Result};
 
 /// The shares of a network's total weight that its nested cuts hold. In trials on connectomes, correlation
@@ -71,7 +71,7 @@ impl Network {
 
     /// Every value that the weight of an arc takes, in no order.
     fn arc_weights(&self) -> impl Iterator<Item = f64> {
-        self.weights.iter().flatten().chain(self.directions.parts().3).copied()
+        self.weights.iter().flatten().chain(self.directions.weaker_weights()).copied()
     }
 
     /// The threshold that keeps the strongest edges, up to `share` of `pairs` and any that tie with the last.
@@ -89,8 +89,7 @@ impl Network {
 
     /// The network of the arcs that weigh at least `least`. A mutual pair may be left with one arc.
     pub fn cut(&self, least: f64, control: Control) -> Result<Network> {
-        let (_, ways, _, weaker_weights) = self.directions.parts();
-        let all_alike = ways.is_empty() && weaker_weights.is_empty() && self.edge_origin.is_none();
+        let all_alike = self.directions.is_uniform() && self.edge_origin.is_none();
         let Some(old) = self.weights.as_ref().filter(|_| all_alike) else {
             return self.changed(|pair| pair.filtered(|weight| weight >= least), control);
         };
@@ -101,8 +100,7 @@ impl Network {
         let (mut kept, mut old) = (0, old.iter());
         for u in self.graph.nodes() {
             control.check()?;
-            let row = self.graph.neighbours(u);
-            for (&v, &weight) in row[row.partition_point(|&v| v < u)..].iter().zip(&mut old) {
+            for (&v, &weight) in self.graph.larger_neighbours(u).iter().zip(&mut old) {
                 (edges[kept], weights[kept]) = ([u, v], weight);
                 kept += usize::from(weight >= least);
             }

@@ -11,6 +11,12 @@ pub const MUTUAL: u8 = OUT | IN;
 /// A mutual pair whose arcs differ in weight.
 const UNEQUAL: u8 = 0;
 
+/// The same link as seen from its other end: [`OUT`] becomes [`IN`], and the reverse.
+#[inline(always)]
+pub fn turned(way: u8) -> u8 {
+    (way << 1 | way >> 1) & MUTUAL
+}
+
 /// Whether two weights differ only by rounding, as the two halves of a computed correlation matrix do.
 /// The tolerance is a few steps of a 32-bit float.
 #[inline]
@@ -160,6 +166,16 @@ impl Directions {
             }
             way => Pair::new(way, weight),
         })
+    }
+
+    /// Whether every edge has the same arcs, and all of an edge's arcs have the same weight.
+    pub(super) fn is_uniform(&self) -> bool {
+        self.ways.words.is_empty() && self.weaker_weights.is_empty()
+    }
+
+    /// The weight of the weaker arc of each mutual pair whose two weights differ.
+    pub fn weaker_weights(&self) -> &[f64] {
+        &self.weaker_weights
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 
+use crate::sorting::sort;
 use crate::{Control, Error, Result};
 
 /// How many ids are handled between two looks at the control.
@@ -27,6 +28,13 @@ pub enum NodeIds {
     },
 }
 
+/// The integer that an id spells in the usual way: `7` and `-7`, but not `007` or `+7`.
+#[inline]
+pub fn integer_id(id: &str) -> Option<i64> {
+    let is_usual = matches!(id.as_bytes(), [b'0'] | [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..]);
+    is_usual.then(|| id.parse().ok()).flatten()
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum SortKey<'a> {
     Integer(i64),
@@ -36,10 +44,8 @@ enum SortKey<'a> {
 
 impl<'a> SortKey<'a> {
     fn of(id: &'a str, shared: usize) -> Self {
-        let canonical = id == "0" || matches!(id.as_bytes(), [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..]);
         let head = || std::array::from_fn(|place| id.as_bytes().get(shared + place).copied().unwrap_or(0));
-        let integer = canonical.then(|| id.parse().ok()).flatten();
-        integer.map_or_else(|| SortKey::Text(u64::from_be_bytes(head()), id), SortKey::Integer)
+        integer_id(id).map_or_else(|| SortKey::Text(u64::from_be_bytes(head()), id), SortKey::Integer)
     }
 }
 
@@ -143,28 +149,4 @@ fn order_by<K: Ord + Copy + Send>(
         Some(pair) => Err(pair[0].1 as usize),
         None => Ok(Some(keyed.into_iter().map(|(_, index)| index).collect())),
     })
-}
-
-/// A library sort cannot be stopped, so the items are first split around pivots into pieces that sort quickly.
-pub(super) fn sort<T: Ord + Copy + Send>(items: &mut [T], control: Control) -> Result<()> {
-    control.check()?;
-    let count = items.len();
-    if count > PIECE {
-        let mut sample: Vec<T> = items.iter().step_by(count / 127).copied().collect();
-        let middle = sample.len() / 2;
-        let pivot = *sample.select_nth_unstable(middle).1;
-        let mut below = 0;
-        control.for_each(0..count, |place| {
-            items.swap(below, place);
-            below += usize::from(items[below] < pivot);
-        })?;
-        // Only a fair split recurses, which bounds the depth.
-        if below.min(count - below) > count / 64 {
-            let (low, high) = items.split_at_mut(below);
-            let (low, high) = rayon::join(|| sort(low, control), || sort(high, control));
-            return low.and(high);
-        }
-    }
-    items.par_sort_unstable();
-    Ok(())
 }

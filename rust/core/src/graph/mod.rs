@@ -4,6 +4,7 @@ mod clean;
 mod components;
 mod cuts;
 mod directions;
+mod edge_index;
 mod ids;
 mod network;
 mod reading;
@@ -15,14 +16,16 @@ mod twins;
 pub use clean::{Changes, Listing, clean, ensure_room, expect, prefer_huge_pages, zeroed};
 pub use components::Components;
 pub use cuts::{Negative, WEIGHT_SHARES};
-pub use directions::{Directions, IN, MUTUAL, OUT, Pair};
-pub use ids::NodeIds;
+pub use directions::{Directions, IN, MUTUAL, OUT, Pair, turned};
+pub use edge_index::EdgeIndex;
+pub use ids::{NodeIds, integer_id};
 pub use network::{ArcRows, Network};
 pub use reading::{Remarks, Selection, read};
-pub use rows::{BitRows, Line, has_bit};
+pub use rows::{BitRows, Line, has_bit, set_bit};
 pub use square::{Square, of_square};
 pub use twins::Twins;
 
+use crate::sorting::counts_to_starts;
 use crate::{Control, Result};
 
 /// Node indices and positions in the adjacency array both fit 31 bits.
@@ -61,11 +64,10 @@ impl Graph {
 
     /// The graph with these edges, which must be as [`edges`](Self::edges) gives them.
     fn from_sorted_edges(nodes: usize, edges: &[[u32; 2]], control: Control) -> Result<Graph> {
-        // Each row's start is held one place late, and moves to its end, which is the next row's start.
+        // `offsets[u + 1]` serves as the next free place in the row of `u`, and so ends up at that row's end.
         let mut offsets = vec![0u32; nodes + 1];
         control.for_each(edges.as_flattened(), |&end| offsets[end as usize + 1] += 1)?;
-        let mut total = 0;
-        offsets[1..].iter_mut().for_each(|start| total += std::mem::replace(start, total));
+        let total = counts_to_starts(&mut offsets[1..]);
         let mut neighbours = vec![0; total as usize];
         control.for_each(edges, |&[u, v]| {
             for (node, neighbour) in [(u, v), (v, u)] {
@@ -105,6 +107,13 @@ impl Graph {
         &self.neighbours[self.offsets[node as usize] as usize..self.offsets[node as usize + 1] as usize]
     }
 
+    /// The neighbours whose index is larger than the node's own. Each edge is in one such list.
+    #[inline(always)]
+    pub fn larger_neighbours(&self, node: u32) -> &[u32] {
+        let row = self.neighbours(node);
+        &row[row.partition_point(|&other| other < node)..]
+    }
+
     /// Where each node's row starts in [`adjacency`](Self::adjacency), then the total.
     #[inline(always)]
     pub fn offsets(&self) -> &[u32] {
@@ -119,9 +128,6 @@ impl Graph {
 
     /// Each edge once, smaller end first, in sorted order.
     pub fn edges(&self) -> impl Iterator<Item = [u32; 2]> + '_ {
-        self.nodes().flat_map(|u| {
-            let row = self.neighbours(u);
-            row[row.partition_point(|&v| v < u)..].iter().map(move |&v| [u, v])
-        })
+        self.nodes().flat_map(|u| self.larger_neighbours(u).iter().map(move |&v| [u, v]))
     }
 }

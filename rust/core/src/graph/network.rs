@@ -1,7 +1,8 @@
 //! A cleaned graph with all that its input said of its links: ids, weights and directions.
 
-use super::directions::{Directions, IN, MUTUAL, OUT, Pair};
-use super::{Changes, Graph, NodeIds};
+use super::directions::{Directions, IN, OUT, Pair, turned};
+use super::{Changes, EdgeIndex, Graph, NodeIds};
+use crate::sorting::{counts_to_starts, positions_in};
 use crate::{Control, Result};
 
 /// A cleaned graph with its nodes in label order. [`clean`](super::clean()) makes one, and has an example.
@@ -21,7 +22,7 @@ pub struct Network {
     pub changes: Changes,
 }
 
-/// The arcs that leave, or that enter, each node, in compressed sparse rows. Rows are strictly increasing.
+/// The arcs that leave each node, in compressed sparse rows. Rows are strictly increasing.
 #[derive(Debug, Clone)]
 pub struct ArcRows {
     pub offsets: Vec<u32>,
@@ -31,15 +32,9 @@ pub struct ArcRows {
 }
 
 impl ArcRows {
-    /// Where a node's row lies in `neighbours` and `weights`.
-    #[inline(always)]
-    pub fn span(&self, node: u32) -> std::ops::Range<usize> {
-        self.offsets[node as usize] as usize..self.offsets[node as usize + 1] as usize
-    }
-
     #[inline(always)]
     pub fn row(&self, node: u32) -> &[u32] {
-        &self.neighbours[self.span(node)]
+        &self.neighbours[self.offsets[node as usize] as usize..self.offsets[node as usize + 1] as usize]
     }
 }
 
@@ -60,54 +55,28 @@ impl Network {
 
     /// For each entry of [`Graph::adjacency`]: [`OUT`], [`IN`] or [`MUTUAL`], as seen from the row's node.
     pub fn ways(&self, control: Control) -> Result<Vec<u8>> {
-        let turned = |way: u8| if way == MUTUAL { way } else { way ^ MUTUAL };
-        self.along_rows(|pair| [pair.way, turned(pair.way)], control)
-    }
-
-    /// For each entry of [`Graph::adjacency`], the weight of its edge.
-    pub fn row_weights(&self, control: Control) -> Result<Vec<f64>> {
-        self.along_rows(|pair| [pair.weight(); 2], control)
-    }
-
-    /// Lays out a value for the smaller and for the larger end of each edge as the adjacency array is laid out.
-    fn along_rows<T: Copy + Default>(
-        &self,
-        values: impl Fn(Pair) -> [T; 2],
-        control: Control,
-    ) -> Result<Vec<T>> {
-        let mut out = vec![T::default(); self.graph.adjacency().len()];
+        let mut ways = vec![0; self.graph.adjacency().len()];
         let mut next = self.graph.offsets().to_vec();
-        control.for_each(self.pairs(), |(ends, pair)| {
-            for (node, value) in ends.into_iter().zip(values(pair)) {
-                out[next[node as usize] as usize] = value;
+        control.for_each(self.pairs(), |([u, v], Pair { way, .. })| {
+            for (node, way) in [(u, way), (v, turned(way))] {
+                ways[next[node as usize] as usize] = way;
                 next[node as usize] += 1;
             }
         })?;
-        Ok(out)
+        Ok(ways)
     }
 
-    /// The targets of each node's arcs. Takes time in proportion to the nodes and edges.
+    /// The targets of each node's arcs. It takes time in proportion to the nodes and edges.
     pub fn out_rows(&self, control: Control) -> Result<ArcRows> {
-        self.arc_rows(0, control)
-    }
-
-    /// The sources of the arcs into each node.
-    pub fn in_rows(&self, control: Control) -> Result<ArcRows> {
-        self.arc_rows(1, control)
-    }
-
-    /// Edges come sorted, so a row gets its smaller neighbours in order and then its larger.
-    fn arc_rows(&self, end: usize, control: Control) -> Result<ArcRows> {
-        // Each row's start is held one place late, and moves to its end, which is the next row's start.
+        // `offsets[u + 1]` serves as the next free place in the row of `u`, and so ends up at that row's end.
         let mut offsets = vec![0u32; self.graph.node_count() + 1];
-        control.for_each(self.arcs(), |(arc, _)| offsets[arc[end] as usize + 1] += 1)?;
-        let mut total = 0;
-        offsets[1..].iter_mut().for_each(|start| total += std::mem::replace(start, total));
-        let mut neighbours = vec![0; total as usize];
-        let mut weights = self.weights.as_ref().map(|_| vec![0.0; total as usize]);
-        control.for_each(self.arcs(), |(arc, weight)| {
-            let next = &mut offsets[arc[end] as usize + 1];
-            neighbours[*next as usize] = arc[1 - end];
+        control.for_each(self.arcs(), |([source, _], _)| offsets[source as usize + 1] += 1)?;
+        let total = counts_to_starts(&mut offsets[1..]) as usize;
+        let (mut neighbours, mut weights) = (vec![0; total], self.weights.as_ref().map(|_| vec![0.0; total]));
+        // The edges are sorted, so each row receives its targets in order.
+        control.for_each(self.arcs(), |([source, target], weight)| {
+            let next = &mut offsets[source as usize + 1];
+            neighbours[*next as usize] = target;
             if let Some(weights) = &mut weights {
                 weights[*next as usize] = weight;
             }
@@ -116,29 +85,15 @@ impl Network {
         Ok(ArcRows { offsets, neighbours, weights })
     }
 
-    /// Sets `edge_origin` from the links of the listing that was cleaned. A link of zero weight is not one.
-    pub(super) fn trace_edges(
-        &mut self,
-        listed: impl Iterator<Item = (usize, [u32; 2])>,
-        control: Control,
-    ) -> Result<()> {
-        let mut rank: Vec<u32> = self.graph.nodes().collect();
-        self.origin.iter().flatten().zip(0..).for_each(|(&old, new)| rank[old as usize] = new);
-        // The edges whose smaller end is `u` are the end of its row, and stop at `stops[u]`.
-        let mut total = 0;
-        let stop = |u| {
-            let row = self.graph.neighbours(u);
-            total += row.len() - row.partition_point(|&v| v < u);
-            total
-        };
-        let stops: Vec<usize> = self.graph.nodes().map(stop).collect();
+    /// Sets `edge_origin` from the links of the listing that was cleaned.
+    pub(super) fn trace_edges(&mut self, listed: &[[u32; 2]], control: Control) -> Result<()> {
+        let node_of = self.origin.as_deref().map(|origin| positions_in(origin, control)).transpose()?;
+        let index = EdgeIndex::of(&self.graph);
         let mut first = vec![u32::MAX; self.graph.edge_count()];
-        control.for_each(listed, |(place, link)| {
-            let [u, v] = link.map(|end| rank[end as usize]);
-            let row = self.graph.neighbours(u.min(v));
-            if let Ok(found) = row.binary_search(&u.max(v)) {
-                let first = &mut first[stops[u.min(v) as usize] - (row.len() - found)];
-                *first = (*first).min(place as u32);
+        control.for_each(listed.iter().zip(0..), |(link, place)| {
+            let [u, v] = link.map(|end| node_of.as_ref().map_or(end, |nodes| nodes[end as usize]));
+            if let Some(edge) = index.position(u, v) {
+                first[edge] = first[edge].min(place);
             }
         })?;
         self.edge_origin = Some(first);

@@ -79,7 +79,7 @@ pub fn read(
         if signs.is_some() { selection } else { Selection { negative: None, min_weight: None, ..selection } };
     let mut network = rest.apply(network, remarks.pairs, control)?;
     if let Some(listed) = listed {
-        network.trace_edges(listed.into_iter().enumerate(), control)?;
+        network.trace_edges(&listed, control)?;
     }
     Ok(network)
 }

@@ -1,6 +1,7 @@
 //! Copies of a graph with its nodes in another order.
 
 use super::Graph;
+use crate::sorting::counts_to_starts;
 use crate::{Control, Result};
 
 impl Graph {
@@ -29,11 +30,7 @@ impl Graph {
         let mut starts = vec![0; self.max_degree() as usize + 1];
         let kept = || self.nodes().filter(|&node| keep(node));
         control.for_each(kept(), |node| starts[self.degree(node) as usize] += 1)?;
-        let mut total = 0;
-        for start in starts.iter_mut().rev() {
-            total += std::mem::replace(start, total);
-        }
-        let mut order = vec![0; total];
+        let mut order = vec![0; counts_to_starts(starts.iter_mut().rev())];
         control.for_each(kept(), |node| {
             let start = &mut starts[self.degree(node) as usize];
             order[*start] = node;

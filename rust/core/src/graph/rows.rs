@@ -13,6 +13,11 @@ pub fn has_bit(bits: &[Line], index: u32) -> bool {
     bits[index as usize / 512].0[index as usize / 64 % 8] >> (index % 64) & 1 == 1
 }
 
+#[inline(always)]
+pub fn set_bit(bits: &mut [Line], index: u32) {
+    bits[index as usize / 512].0[index as usize / 64 % 8] |= 1 << (index % 64);
+}
+
 #[derive(Debug)]
 pub struct BitRows<'a> {
     graph: &'a Graph,
@@ -43,9 +48,7 @@ impl<'a> BitRows<'a> {
             let start = bits.len();
             starts[node as usize] = start as u32;
             bits.resize(start + lines, Line::default());
-            for &other in graph.neighbours(node) {
-                bits[start + other as usize / 512].0[other as usize / 64 % 8] |= 1 << (other % 64);
-            }
+            graph.neighbours(node).iter().for_each(|&other| set_bit(&mut bits[start..], other));
         }
         Ok(BitRows { graph, least_degree, lines, starts, bits })
     }

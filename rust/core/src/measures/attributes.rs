@@ -1,8 +1,7 @@
 //! How a node attribute is spread over a graph. Nodes without a value, and their edges, are left out.
 
-use rayon::prelude::*;
-
 use super::summary::{Moments, quantile};
+use crate::sorting::sort_by;
 use crate::{Control, Error, Graph, Result};
 
 pub enum Attribute<'a> {
@@ -50,7 +49,7 @@ fn category(graph: &Graph, codes: &[i64], control: Control) -> Result<Vec<f64>> 
 fn number(graph: &Graph, values: &[f64], control: Control) -> Result<Vec<f64>> {
     let mut sorted: Vec<_> = values.iter().copied().filter(|value| value.is_finite()).collect();
     let nodes = Moments::unweighted(sorted.iter().copied());
-    sorted.par_sort_unstable_by(f64::total_cmp);
+    sort_by(&mut sorted, &f64::total_cmp, control)?;
     let (mut ends, mut gaps, mut squared_gaps) = (Vec::new(), 0.0, 0.0);
     control.for_each(graph.nodes().zip(values).filter(|(_, value)| value.is_finite()), |(u, &own)| {
         let mut known = 0.0;

@@ -17,6 +17,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::wl::{self, Colours};
+use crate::graph::EdgeIndex;
+use crate::sorting::sort_by_key;
 use crate::{Control, Error, Graph, Result};
 
 /// The depth at which the kernel's accuracy on molecules levels off.
@@ -78,17 +80,18 @@ pub fn census(graphs: &[Labelled], control: Control) -> Result<Census> {
     let mut examples: Vec<_> = (found.iter().enumerate())
         .flat_map(|(graph, found)| found.iter().map(move |&(key, _, example)| (key, graph as u32, example)))
         .collect();
-    examples.par_sort_unstable_by_key(|example| example.0);
+    sort_by_key(&mut examples, |example| example.0, control)?;
     examples.dedup_by_key(|example| example.0);
-    let edge_ends: Vec<_> = graphs.par_iter().map(Labelled::edge_ends).collect();
+    let edge_indices: Vec<_> =
+        graphs.par_iter().map(|one| one.edges.as_ref().map(|_| EdgeIndex::of(one.graph))).collect();
     let spell_run = |run: &[(u64, u32, Example)]| {
         control.check()?;
         let (mut text, mut branches, mut ends) = (Vec::new(), Vec::new(), Vec::new());
         for &(key, graph, example) in run {
-            let (labelled, edge_ends, start) =
-                (&graphs[graph as usize], &edge_ends[graph as usize], text.len());
+            let (labelled, edge_index, start) =
+                (&graphs[graph as usize], edge_indices[graph as usize].as_ref(), text.len());
             let (text, branches) = (&mut text, &mut branches);
-            match (Speller { labelled, edge_ends, text, branches, nodes: 0, deepest: 0 }).spell(example) {
+            match (Speller { labelled, edge_index, text, branches, nodes: 0, deepest: 0 }).spell(example) {
                 true => ends.push((key, text.len())),
                 false => text.truncate(start),
             }
@@ -129,25 +132,16 @@ impl Labelled<'_> {
             let ends = start[u as usize].wrapping_add(start[v as usize]);
             all.push((ends ^ edges.as_ref().map_or(0, |labels| labels[edge]), Example::Edge([u, v])));
         })?;
-        all.par_sort_unstable_by_key(|one| one.0);
+        sort_by_key(&mut all, |one| one.0, control)?;
         Ok(all.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.len() as u32, run[0].1)).collect())
-    }
-
-    /// For each node, the number of edges up to its last one in [`Graph::edges`]. Only edge labels need it.
-    fn edge_ends(&self) -> Vec<usize> {
-        let mut edges = 0;
-        let count = |u: u32| {
-            edges += self.graph.neighbours(u).iter().filter(|&&v| v > u).count();
-            edges
-        };
-        if self.edges.is_some() { self.graph.nodes().map(count).collect() } else { Vec::new() }
     }
 }
 
 /// Spells the name of one pattern onto the end of a text.
 struct Speller<'a> {
     labelled: &'a Labelled<'a>,
-    edge_ends: &'a [usize],
+    /// Only a graph whose edges have labels needs one.
+    edge_index: Option<&'a EdgeIndex<'a>>,
     text: &'a mut Vec<u8>,
     /// Where in the text lie the finished branches of the nodes that are being spelled.
     branches: &'a mut Vec<Range<usize>>,
@@ -207,12 +201,10 @@ impl Speller<'_> {
 
     /// Writes an edge's label after a square bracket, if edges have labels.
     fn edge(&mut self, u: u32, v: u32, closing: &[u8]) {
-        let Some(labels) = &self.labelled.edges else { return };
-        let (low, high) = (u.min(v), u.max(v));
-        let neighbours = self.labelled.graph.neighbours(low);
-        let from_end = neighbours.len() - neighbours.partition_point(|&other| other < high);
+        let edge = self.edge_index.and_then(|index| index.position(u, v));
+        let (Some(labels), Some(edge)) = (&self.labelled.edges, edge) else { return };
         self.text.push(b'[');
-        self.text.extend(labels.text(self.edge_ends[low as usize] - from_end).bytes());
+        self.text.extend(labels.text(edge).bytes());
         self.text.extend(closing);
     }
 }

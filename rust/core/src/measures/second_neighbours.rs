@@ -9,7 +9,7 @@
 use rayon::prelude::*;
 
 use super::bits::{Lanes, Line};
-use crate::graph::{BitRows, has_bit};
+use crate::graph::{BitRows, has_bit, set_bit};
 use crate::simd::vectorised;
 use crate::{Control, Graph, Result};
 
@@ -93,7 +93,7 @@ impl<'a> SecondNeighbours<'a> {
                 }
             } else {
                 for &other in self.graph.neighbours(member) {
-                    union[other as usize / 512].insert(other as usize % 512);
+                    set_bit(union, other);
                 }
             }
         }

@@ -40,8 +40,19 @@ impl Row {
     }
 
     /// The mean, standard deviation, skewness and quantiles of values that are not negative.
-    pub fn summarise(&mut self, name: &str, mut values: Vec<f64>, control: Control) -> Result<()> {
-        self.put_moments(name, Moments::of(values.iter().map(|&value| (value, 1.0))));
+    pub fn summarise(&mut self, name: &str, values: Vec<f64>, control: Control) -> Result<()> {
+        self.summarise_in_unit(name, values, 1.0, control)
+    }
+
+    /// The same for values that have been divided by `unit`. The summaries are those of the undivided values.
+    pub fn summarise_in_unit(
+        &mut self,
+        name: &str,
+        mut values: Vec<f64>,
+        unit: f64,
+        control: Control,
+    ) -> Result<()> {
+        self.put_moments(name, Moments::unweighted(values.iter().copied()), unit);
         let last = values.len().saturating_sub(1);
         let mut ranks: Vec<_> = (QUANTILES.iter().map(|(_, share)| share * last as f64))
             .flat_map(|rank| [rank.floor() as usize, rank.ceil() as usize])
@@ -50,14 +61,15 @@ impl Row {
         ranks.dedup();
         select_ranks(&mut values, 0, &ranks, control)?;
         for (suffix, share) in QUANTILES {
-            self.put(format_args!("{name}_{suffix}"), quantile(&values, share));
+            self.put(format_args!("{name}_{suffix}"), unit * quantile(&values, share));
         }
         Ok(())
     }
 
-    pub fn put_moments(&mut self, name: impl Display, moments: Moments) {
-        self.put(format_args!("{name}_mean"), moments.mean);
-        self.put(format_args!("{name}_std"), moments.variance.sqrt());
+    /// Adds the mean, standard deviation and skewness, from the moments of values that were divided by `unit`.
+    pub fn put_moments(&mut self, name: impl Display, moments: Moments, unit: f64) {
+        self.put(format_args!("{name}_mean"), unit * moments.mean);
+        self.put(format_args!("{name}_std"), unit * moments.variance.sqrt());
         self.put(format_args!("{name}_skew"), moments.skewness);
     }
 }

@@ -144,8 +144,9 @@ fn count_arcs(
     Ok(())
 }
 
+/// A key that orders the nodes by degree, and then by index.
 #[inline(always)]
-fn rank(graph: &Graph, node: u32) -> u64 {
+pub(super) fn rank(graph: &Graph, node: u32) -> u64 {
     u64::from(graph.degree(node)) << 32 | u64::from(node)
 }
 

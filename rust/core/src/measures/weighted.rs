@@ -1,7 +1,18 @@
-//! The `weighted` group of features: strengths, how unevenly they are spread, and the structure of the strong links.
+//! The `weighted` group of features: strengths, how unevenly they are spread, and the structure of the strong
+//! links.
 //!
-//! Links are taken without direction, and by the size of their weights; only `negative_share` sees the signs. A
-//! network without weights has a weight of 1 on each link. The cost is that of counting the triangles on each edge.
+//! Method. Links are taken without direction, and by the size of their weights; only `negative_share` sees
+//! the signs. A network without weights has a weight of 1 on each link. Two passes over the edges give the
+//! measures of each node, and each of the nested cuts by weight is then measured as a graph of its own.
+//!
+//! Invariant. A change of unit rescales the summaries of strength and weight, and changes nothing else.
+//!
+//! Cost. That of counting the triangles, once for the network and once for each cut.
+//!
+//! Source. Barrat, Barthelemy, Pastor-Satorras and Vespignani, "The architecture of complex weighted
+//! networks", PNAS 101, 2004, for the weighted clustering and neighbour degree. The disparity is that of
+//! Barthelemy, Barrat, Pastor-Satorras and Vespignani (2005), and the weighted degree assortativity that of
+//! Leung and Chau (2007).
 
 use std::borrow::Cow;
 
@@ -32,11 +43,14 @@ pub fn describe(
             (unsigned.to_mut().weights, unsigned.to_mut().directions) = Default::default();
         }
     }
-    let weights = unsigned.weights.clone().unwrap_or_else(|| vec![1.0; network.graph.edge_count()]);
-    strengths(&unsigned.graph, &weights, triangles_per_edge, row, control)?;
+    let mut weights = unsigned.weights.clone().unwrap_or_else(|| vec![1.0; network.graph.edge_count()]);
+    // With the largest weight near 1, its cube neither overflows nor vanishes. Dividing by a power of two is exact.
+    let unit = power_of_two_below(weights.iter().fold(f64::MIN_POSITIVE, |most, &weight| most.max(weight)));
+    weights.iter_mut().for_each(|weight| *weight /= unit);
+    strengths(&unsigned.graph, &weights, unit, triangles_per_edge, row, control)?;
     let spread = Moments::unweighted(weights.iter().copied());
     row.put("weight_variation", spread.variance.sqrt() / spread.mean);
-    row.summarise("weight", weights, control)?;
+    row.summarise_in_unit("weight", weights, unit, control)?;
     cuts(&unsigned, row, control)?;
     if !defined {
         row.values[first..].fill(f64::NAN);
@@ -44,20 +58,27 @@ pub fn describe(
     control.advance(1.0)
 }
 
+/// The largest power of two that does not exceed a normal, positive number.
+fn power_of_two_below(value: f64) -> f64 {
+    f64::from_bits(value.to_bits() & f64::INFINITY.to_bits())
+}
+
 /// Sums over the links of one node.
 #[derive(Clone, Copy, Default)]
 struct Around {
     strength: f64,
-    squares: f64,
+
     /// Of each link's weight times the triangles on it.
     in_triangles: f64,
     /// Of each link's weight times the degree at its far end.
     far_degrees: f64,
 }
 
+/// The features that rest on the nodes' strengths. The weights have been divided by `unit`.
 fn strengths(
     graph: &Graph,
     weights: &[f64],
+    unit: f64,
     triangles: &[u32],
     row: &mut Row,
     control: Control,
@@ -68,17 +89,34 @@ fn strengths(
         for (near, far) in [(u, v), (v, u)] {
             let sums = &mut sums[near as usize];
             sums.strength += weight;
-            sums.squares += weight * weight;
+
             sums.in_triangles += weight * f64::from(triangles);
             sums.far_degrees += weight * degree(far);
         }
     })?;
     let linked = || graph.nodes().map(degree).zip(&sums).filter(|(_, sums)| sums.strength > 0.0);
-    row.summarise("strength", sums.iter().map(|sums| sums.strength).collect(), control)?;
-    // Barthelemy, Barrat, Pastor-Satorras and Vespignani 2005: from 1 / degree for equal weights, up to 1.
-    let disparity = linked().map(|(_, sums)| sums.squares / (sums.strength * sums.strength));
-    row.summarise("disparity", disparity.collect(), control)?;
-    // Barrat, Barthelemy, Pastor-Satorras and Vespignani 2004, for both this and the neighbours' degree.
+
+    // The means at the ends of links: of the strengths, and of the degrees with each link counted by its weight.
+    let of_strength = Moments::of(linked().map(|(degree, sums)| (sums.strength, degree)));
+    let of_degree = Moments::of(linked().map(|(degree, sums)| (degree, sums.strength)));
+    let (mut strength_products, mut degree_products, mut total) = (0.0, 0.0, 0.0);
+    let mut disparity = vec![0.0; graph.node_count()];
+    control.for_each(graph.edges().zip(weights), |(ends, weight)| {
+        let [a, b] = ends.map(|end| sums[end as usize].strength - of_strength.mean);
+        let [c, d] = ends.map(|end| degree(end) - of_degree.mean);
+        strength_products += a * b;
+        degree_products += weight * c * d;
+        total += weight;
+        // Each share is taken before it is squared, since the square of a tiny weight would be zero.
+        for end in ends {
+            disparity[end as usize] += (weight / sums[end as usize].strength).powi(2);
+        }
+    })?;
+
+    row.summarise_in_unit("strength", sums.iter().map(|sums| sums.strength).collect(), unit, control)?;
+    // The disparity runs from 1 / degree, for equal weights, up to 1.
+    let disparity = disparity.into_iter().zip(&sums).filter(|(_, sums)| sums.strength > 0.0);
+    row.summarise("disparity", disparity.map(|(value, _)| value).collect(), control)?;
     let clustering = graph.nodes().zip(&sums).map(|(node, sums)| match sums.in_triangles {
         0.0 => 0.0,
         closed => closed / (sums.strength * (degree(node) - 1.0)),
@@ -86,19 +124,6 @@ fn strengths(
     row.summarise("weighted_clustering", clustering.collect(), control)?;
     let far_degree = linked().map(|(_, sums)| sums.far_degrees / sums.strength);
     row.summarise("weighted_neighbour_degree", far_degree.collect(), control)?;
-
-    // Two correlations between the ends of a link: of their strengths, and of their degrees with each link counted
-    // by its weight (Leung and Chau 2007).
-    let of_strength = Moments::of(linked().map(|(degree, sums)| (sums.strength, degree)));
-    let of_degree = Moments::of(linked().map(|(degree, sums)| (degree, sums.strength)));
-    let (mut strength_products, mut degree_products, mut total) = (0.0, 0.0, 0.0);
-    control.for_each(graph.edges().zip(weights), |(ends, weight)| {
-        let [a, b] = ends.map(|end| sums[end as usize].strength - of_strength.mean);
-        let [c, d] = ends.map(|end| degree(end) - of_degree.mean);
-        strength_products += a * b;
-        degree_products += weight * c * d;
-        total += weight;
-    })?;
     let against = |covariance: f64, ends: Moments| {
         if ends.variance > 0.0 { covariance / ends.variance } else { f64::NAN }
     };

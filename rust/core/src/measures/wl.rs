@@ -14,6 +14,7 @@
 //! Journal of Machine Learning Research 12, 2011.
 
 use crate::random::{GOLDEN, mix};
+use crate::sorting::sort;
 use crate::{Control, Error, Graph, Result};
 
 /// The label that stands for a text, such as an atom's symbol.
@@ -41,7 +42,10 @@ impl Colours {
     /// let chain = Graph::from_edges(3, [[0, 1], [1, 2]])?;
     /// let atoms = ["C", "C", "O"].map(label);
     /// let colours = Colours::refine(&chain, Some(&atoms), None, 1, Control::unwatched())?;
-    /// assert_eq!((colours.counts(0).len(), colours.counts(1).len()), (2, 3));
+    ///
+    /// // The two carbons start alike, and one round tells them apart by their neighbours.
+    /// assert_eq!(colours.round(0)[0], colours.round(0)[1]);
+    /// assert_ne!(colours.round(1)[0], colours.round(1)[1]);
     /// # Ok::<(), ntangle_core::Error>(())
     /// ```
     pub fn refine(
@@ -76,10 +80,10 @@ impl Colours {
     }
 
     /// The distinct colours of a round in increasing order, each with its number of nodes.
-    pub fn counts(&self, round: usize) -> Vec<(u64, u32)> {
+    pub fn counts(&self, round: usize, control: Control) -> Result<Vec<(u64, u32)>> {
         let mut colours = self.round(round).to_vec();
-        colours.sort_unstable();
-        colours.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect()
+        sort(&mut colours, control)?;
+        Ok(colours.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::sorting::counts_to_starts;
 use crate::{Control, Result};
 
 /// Cuts `items` into slices of these lengths.
@@ -82,8 +83,7 @@ pub fn sort<T: Copy>(
         let digit = |item: &T| (key(item) >> (pass * width)) as usize & ((1 << width) - 1);
         cursors.fill(0);
         from.iter().for_each(|item| cursors[digit(item)] += 1);
-        let mut total = 0;
-        cursors.iter_mut().for_each(|cursor| total += std::mem::replace(cursor, total));
+        counts_to_starts(&mut cursors);
         for chunk in from.chunks(1 << 20) {
             control.check()?;
             for item in chunk {

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 pub use self::pages::{ensure_room, expect, prefer_huge_pages, zeroed};
 use self::pairs::assemble;
 use super::{Directions, Graph, MAX_EDGES, MAX_NODES, Network, NodeIds};
+use crate::sorting::positions_in;
 use crate::{Control, Error, Result};
 
 /// Links as a file or a library lists them.
@@ -91,8 +92,7 @@ pub fn clean(listing: Listing, min_weight: Option<f64>, control: Control) -> Res
     ensure_room(ids.len(), links.len())?;
     let (ids, origin) = ids.sorted(control)?;
     if let Some(origin) = &origin {
-        let mut rank = vec![0; origin.len()];
-        control.for_each(origin.iter().zip(0..), |(&old, new)| rank[old as usize] = new)?;
+        let rank = positions_in(origin, control)?;
         links.par_chunks_mut(1 << 16).try_for_each(|chunk| {
             chunk.iter_mut().for_each(|link| *link = link.map(|end| rank[end as usize]));
             control.check()

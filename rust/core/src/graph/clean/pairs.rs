@@ -16,6 +16,7 @@ use super::buckets::{deal, sort, split};
 use super::pages::{expect, zeroed};
 use super::{Changes, Graph};
 use crate::graph::{Directions, IN, OUT, Pair};
+use crate::sorting::counts_to_starts;
 use crate::{Control, Result};
 
 /// About this many links or nodes share a bucket, so that it fits a core's cache.
@@ -203,8 +204,7 @@ fn rows<const N: usize>(
         lower.clone().for_each(|&[_, v]| cursors[row(v)] += 1);
         upper.clone().for_each(|[u, _]| cursors[row(u)] += 1);
         control.check()?;
-        let mut total = 0;
-        cursors.iter_mut().for_each(|cursor| total += std::mem::replace(cursor, total));
+        counts_to_starts(&mut *cursors);
         let mut put = |node: u32, neighbour: u32| {
             out[cursors[row(node)] as usize] = neighbour;
             cursors[row(node)] += 1;

@@ -7,12 +7,17 @@ mod sparse;
 use super::local::{DegreeMixing, pairs};
 use super::paths::Distances;
 use super::summary::{Moments, Row};
+use super::wl::Colours;
 use crate::graph::Components;
 use crate::{Control, Error, Graph, Result};
 
 /// The most bits that the dense method may hold (400 MB), and steps that the sparse one may take.
 const MOST_BITS: f64 = 3.2e9;
 const MOST_STEPS: f64 = 1e10;
+
+/// The rounds of colour refinement that choose between two halves of equal size. Each costs a pass over the
+/// edges, and lets a node's colour see one step further.
+const TIE_ROUNDS: usize = 3;
 
 /// One side: its nodes, those of the other side, and each node's position on its own side.
 struct Side<'a> {
@@ -56,31 +61,40 @@ impl Side<'_> {
     }
 }
 
-/// The sides of a graph that declares none: the larger half of each component goes second.
+/// The sides of a graph that declares none, as whether each node is on the second.
+///
+/// The smaller half of each component goes first. Of two equal halves, the one whose degrees vary more goes
+/// first, and after that their Weisfeiler-Lehman colours decide. The names of the nodes therefore matter only
+/// if the two halves look alike in all these ways.
 pub fn infer_sides(graph: &Graph, control: Control) -> Result<Vec<bool>> {
-    let components = Components::of(graph, control)?;
-    let mut colour = vec![None; graph.node_count()];
-    let mut odd = vec![0; components.sizes.len()];
-    let mut stack = Vec::new();
+    let (mut half_of, mut stack) = (vec![None; graph.node_count()], Vec::new());
     for start in graph.nodes() {
         stack.push((start, false));
-        while let Some((u, side)) = stack.pop() {
+        while let Some((u, half)) = stack.pop() {
             control.check()?;
-            if colour[u as usize].is_none() {
-                colour[u as usize] = Some(side);
-                odd[components.of_node[u as usize] as usize] += u32::from(side);
-                stack.extend(
-                    graph
-                        .neighbours(u)
-                        .iter()
-                        .filter(|&&v| colour[v as usize].is_none())
-                        .map(|&v| (v, !side)),
-                );
+            if half_of[u as usize].is_none() {
+                half_of[u as usize] = Some(half);
+                let unseen = graph.neighbours(u).iter().filter(|&&v| half_of[v as usize].is_none());
+                stack.extend(unseen.map(|&v| (v, !half)));
             }
         }
     }
-    let flipped = |component: u32| 2 * odd[component as usize] < components.sizes[component as usize];
-    Ok(colour.iter().zip(&components.of_node).map(|(&side, &c)| (side == Some(true)) != flipped(c)).collect())
+    let components = Components::of(graph, control)?;
+    let colours = Colours::refine(graph, None, None, TIE_ROUNDS, control)?;
+    let place =
+        |node: u32| (components.of_node[node as usize] as usize, half_of[node as usize] == Some(true));
+    // For each half of each component: its nodes, minus its squared degrees, and the sum of its colours.
+    let mut keys = vec![[(0u32, 0i64, 0u64); 2]; components.sizes.len()];
+    control.for_each(graph.nodes().zip(colours.round(TIE_ROUNDS)), |(node, &colour)| {
+        let (component, half) = place(node);
+        let key = &mut keys[component][usize::from(half)];
+        *key = (key.0 + 1, key.1 - i64::from(graph.degree(node)).pow(2), key.2.wrapping_add(colour));
+    })?;
+    Ok(graph
+        .nodes()
+        .map(place)
+        .map(|(component, half)| half != (keys[component][1] < keys[component][0]))
+        .collect())
 }
 
 /// `second` is true for the nodes of the second side.

@@ -7,6 +7,7 @@ mod trophic;
 pub use strong::StrongComponents;
 
 use super::summary::{Moments, Row};
+pub use crate::graph::turned;
 use crate::graph::{IN, MUTUAL, Network, OUT};
 use crate::{Control, Graph, Result};
 
@@ -33,12 +34,6 @@ impl Neighbours {
     pub fn in_degree(self) -> u32 {
         self.only_in + self.mutual
     }
-}
-
-/// The same link as seen from its other end.
-#[inline(always)]
-pub fn turned(way: u8) -> u8 {
-    (way << 1 | way >> 1) & MUTUAL
 }
 
 impl<'a> Digraph<'a> {

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::{Digraph, Neighbours, turned};
 use crate::graph::{IN, MUTUAL, OUT};
+use crate::measures::triangles::rank;
 use crate::{Control, Result};
 
 /// The digits count the mutual, one-way and unlinked pairs. The order is that of igraph and NetworkX.
@@ -89,14 +90,14 @@ pub fn census(digraph: &Digraph, counts: &[Neighbours], control: Control) -> Res
 /// `uw` is a link are the triangles.
 fn triangles(digraph: &Digraph, control: Control) -> Result<[u64; 64]> {
     let graph = digraph.graph;
-    let rank = |node: u32| u64::from(graph.degree(node)) << 32 | u64::from(node);
+
     let (mut starts, mut end) = (vec![0], 0);
     let (mut higher, mut ways) = (vec![0u32; graph.edge_count() + 1], vec![0u8; graph.edge_count() + 1]);
     control.for_each(graph.nodes(), |u| {
-        let own = rank(u);
+        let own = rank(graph, u);
         for link in digraph.links(u) {
             (higher[end], ways[end]) = link;
-            end += usize::from(rank(link.0) > own);
+            end += usize::from(rank(graph, link.0) > own);
         }
         starts.push(end);
     })?;

@@ -31,7 +31,7 @@ impl Subject<'_> {
         let nodes = self.graph.node_count() as f64;
         let distances = Distances::of(self.graph, self.seed, control.part(0.3))?;
         let counts = distances.pairs.iter().enumerate().map(|(distance, &count)| (distance as f64, count));
-        row.put_moments("distance", Moments::of(counts));
+        row.put_moments("distance", Moments::of(counts), 1.0);
         let connected: f64 = distances.pairs.iter().sum();
         for distance in 2..=6 {
             let count = distances.pairs.get(distance).unwrap_or(&0.0);

@@ -5,6 +5,7 @@
 
 use crate::graph::Twins;
 use crate::random::Random;
+use crate::sorting::sort_by_key;
 use crate::{Control, Graph, Result};
 
 /// The rounds of refinement before each attempt to break a tie. Each lets a node's colour see one step
@@ -27,7 +28,7 @@ pub fn by_structure(graph: &Graph, twins: &Twins, control: Control) -> Result<Ve
             })?;
             colours = next;
         }
-        order.sort_unstable_by_key(|&node| (colours[node as usize], class(node)));
+        sort_by_key(&mut order, |&node| (colours[node as usize], class(node)), control)?;
         // Twins may come in any order. Of other nodes that look alike, one class is singled out.
         let is_tied = |&[u, v]: &[u32; 2]| colours[u as usize] == colours[v as usize] && class(u) != class(v);
         let Some([tied, _]) = order.windows(2).map(|pair| [pair[0], pair[1]]).find(is_tied) else { break };

@@ -78,7 +78,7 @@ impl Betweenness {
                 arcs.rev().for_each(|(&v, &each)| to_class[class(v)] = each);
                 to_class[class(u)] = 1.0;
             }
-            let later = &graph.neighbours(u)[graph.neighbours(u).partition_point(|&v| v < u)..];
+            let later = graph.larger_neighbours(u);
             all.edges.extend(later.iter().map(|&v| match (stems[u as usize], stems[v as usize]) {
                 ((parent, flow), _) if parent == v => flow,
                 (_, (parent, flow)) if parent == u => flow,
