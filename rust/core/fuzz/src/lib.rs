@@ -48,6 +48,15 @@ pub fn edges(data: &[u8]) {
     assert_eq!(read(&layout), read(&text::edges::Layout { extras: vec![0], ..layout.clone() }));
 }
 
+/// This reader takes a file's bytes as they are, so they need not be UTF-8.
+pub fn plain_list(data: &[u8]) {
+    if let Some(list) = text::plain_list::read(data, LIMITS, Control::unwatched()) {
+        assert!(data.is_ascii() && data.starts_with(&list.family.opening));
+        assert!(list.ends.iter().all(|&count| count <= list.listing.ids.len()));
+        check(list.listing);
+    }
+}
+
 pub fn matrix(data: &[u8]) {
     let (choice, dialect, body) = split(data);
     let (labelled, columns) = (choice & 1 != 0, 1 + choice / 2 % 4);
@@ -92,17 +101,22 @@ fn documents(data: &[u8], read: Reader) {
     let body = String::from_utf8_lossy(data);
     for choice in [Weights::Usual, Weights::Undecided] {
         for document in read(body.as_bytes(), choice, LIMITS, Control::unwatched()).into_iter().flatten() {
-            for (_, values) in &document.attributes {
-                let rows = match values {
-                    Values::Integers(values) => values.len(),
-                    Values::Numbers(values) => values.len(),
-                    Values::Flags(values) => values.len(),
-                    Values::Text(values) => values.len(),
-                };
-                assert_eq!(rows, document.listing.ids.len());
-            }
+            let (nodes, links) = (document.listing.ids.len(), document.listing.links.len());
+            assert!(document.attributes.iter().all(|(_, values)| length(values) == nodes));
+            assert!(document.edge_attributes.iter().all(|(_, values)| length(values) == links));
+            assert!([0, links].contains(&document.remarks.one_way.len()));
+            assert!(document.first_side.is_none_or(|side| side <= nodes));
             check(document.listing);
         }
+    }
+}
+
+fn length(values: &Values) -> usize {
+    match values {
+        Values::Integers(values) => values.len(),
+        Values::Numbers(values) => values.len(),
+        Values::Flags(values) => values.len(),
+        Values::Text(values) => values.len(),
     }
 }
 

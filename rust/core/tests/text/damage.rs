@@ -7,7 +7,7 @@ use crate::{invariants, seeded};
 
 type Check = fn(&[u8]);
 
-const SAMPLES: [(Check, &str); 13] = [
+const SAMPLES: [(Check, &str); 14] = [
     (
         invariants::edges,
         "\x001 2\n20 30\n# c\n007 \"a b\"\r\n12345678 87654321\n3 4\n5 6\n7 8\n9 10\n11 12\n13 14\n15 16\n",
@@ -16,6 +16,7 @@ const SAMPLES: [(Check, &str); 13] = [
         invariants::edges,
         "\x091,2,0.5\n2, 3,1e3\r\n3,4,\"1,5\"\n4,5,NA\na,b,-1\n1,2,3\n4,5,6\n7,8,9\n1,2,3\n4,5,6\n7,8,9\n",
     ),
+    (invariants::plain_list, "# c\nfrom,to,w\na,b,1\nb,c,2\nc,a,0.5\na,d,4\nd,b,5\nd,e,6\ne,a,7\n"),
     (invariants::matrix, "\x19a,0,1\nb,NA,0.5\n\"c,d\",,2\n"),
     (invariants::graph6, ">>graph6<<DQc\n:Fa@x^\n&DI?AO?\n:~?@M__EC\n"),
     (invariants::tu, "1\n1\n2\n2\n/1, 2\n2, 1\n3, 4\n"),
