@@ -135,6 +135,42 @@ def test_links_under_the_column_numbers_of_pandas(load, size):
         assert pairs(load(frame.to_csv(), source=1, target=2)) == pairs_of(graph)
 
 
+@pytest.mark.parametrize("name", [str, "n{}".format])
+def test_a_link_that_reads_like_the_header_is_kept(load, name):
+    graph = nx.relabel_nodes(nx.karate_club_graph(), name)
+    frame = pd.DataFrame(list(graph.edges), columns=[name(0), name(1)])
+    assert pairs(load(frame.to_csv(index=False), header=True)) == pairs_of(graph)
+    if name is str:
+        assert pairs(load(frame.to_csv())) == pairs_of(graph)
+
+
+def test_four_column_numbers_are_not_read_as_a_link(load):
+    graph = nx.gnm_random_graph(30, 60, seed=2)
+    text = pd.DataFrame([(u, v, u + v, 7) for u, v in graph.edges]).to_csv(index=False)
+    assert not graph.has_edge(0, 1)
+    with pytest.raises(nt.InputError, match="column numbers that pandas writes"):
+        load(text)
+    assert pairs(load(text, header=True)) == pairs_of(graph)
+
+
+def test_rising_ids_beside_a_matrix_are_not_its_cells(load):
+    sparse = pd.DataFrame(np.eye(5, 4, dtype=int) * 3, [11, 14, 17, 20, 23], list("wxyz"))
+    assert links(load(sparse.to_csv(index_label="site"))) == "11-w 14-x 17-y 20-z"
+    dense = (sparse + 0.5).to_csv(index_label="site")
+    with pytest.raises(nt.InputError, match="bipartite=True"):
+        load(dense)
+    assert load(dense, bipartite=True).node_ids == (*map(str, sparse.index), *"wxyz")
+
+
+def test_two_members_of_a_series_of_columns_are_no_ends(load):
+    colours = np.random.default_rng(0).integers(0, 256, (40, 4))
+    atlas = pd.DataFrame(colours, [f"area {n}" for n in range(40)], ["c_R", "c_G", "c_B", "c_A"])
+    atlas.insert(0, "short", [f"A{n}" for n in range(40)])
+    with pytest.raises(nt.InputError, match="table of attributes"):
+        load(atlas.to_csv(index_label="region"))
+    assert links(load("site,node_a,node_b,node_w\nx,p,q,1\nx,q,r,2\n")) == "p-q q-r"
+
+
 def test_a_rule_under_the_header_is_no_link(load):
     assert load("| source | target |\n|---|:-:|\n| a | b |\n| b | c |\n").node_ids == ("a", "b", "c")
 

@@ -17,6 +17,7 @@ from ntangle._formats.options import ReadOptions
 from ntangle._formats.table import InputTable, Links, choices_of, table_drafts
 from ntangle._network import Draft, as_attribute
 from ntangle._tables import Choices, Sample, Schema, cells, declared, headings
+from ntangle._tables.cells import Row
 from ntangle._tables.dialect import SPACES, Dialect, find_decimal
 from ntangle._tables.outline import outline
 from ntangle._tables.sample import position
@@ -110,7 +111,7 @@ class TextTable(InputTable):
             self._widths(schema),
             tuple(margin + end for end in schema.ends),
             tuple(bool(ids) and all(map(_WHOLE_FLOAT.fullmatch, ids)) for ids in ends),
-            tuple(map(sample.heading, schema.ends)) if sample.header else None,
+            self._repeatable_header(schema, ends),
             None if weight is None else margin + weight,
             key,
             find_decimal(() if weight is None else cells.column(sample.rows, weight), text.dialect.separator),
@@ -164,6 +165,15 @@ class TextTable(InputTable):
                 "short; if it is an incidence matrix, pass bipartite=True"
             )
         return matrix
+
+    def _repeatable_header(self, schema: Schema, ends: list[Row]) -> tuple[str, ...] | None:
+        """The headings of the two ends, if a row that has them again is a repeat of the header.
+
+        Such a row is a link if the headings could be ids: numbers, or names that other rows have too.
+        """
+        names = tuple(map(self.sample.heading, schema.ends))
+        ids = {end for link in zip(*ends, strict=True) if link != names for end in link}
+        return names if any(map(cells.is_text, names)) and ids.isdisjoint(names) else None
 
     def _widths(self, schema: Schema) -> tuple[int, int]:
         """The fewest fields that a row may have, and the most.

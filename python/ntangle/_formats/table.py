@@ -26,6 +26,7 @@ from ntangle._tables import (
     find_schema,
     headings,
     id_text,
+    natural_key,
 )
 from ntangle._tables.display import reading_lines, table_lines
 from ntangle._tables.schema import Options
@@ -212,7 +213,7 @@ def _split(whole: Draft, names: Any, where: Callable[[int], str]) -> list[Draft]
         raise InputError(f"{where(int(np.argmax(unnamed)))}: the column of by= is empty")
     if not len(codes):
         raise InputError("the table has no rows for by= to split")
-    ordered = sorted(set(spelled), key=headings.natural_key)
+    ordered = sorted(set(spelled), key=natural_key)
     places = {name: place for place, name in enumerate(ordered)}
     groups = np.array([places[name] for name in spelled])[codes]
     ids, links, weights = whole.listing.node_ids(), whole.listing.links(), whole.listing.weights()

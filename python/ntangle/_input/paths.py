@@ -10,9 +10,9 @@ from itertools import takewhile
 from posixpath import splitext
 
 from ntangle._formats.known import SUFFIXES
+from ntangle._tables import cells
 
 _COMPRESSION = re.compile(r"(?<=[^/])(\.(gz|gzip|bz2|xz))+$", re.IGNORECASE)
-_NUMBER = re.compile(r"([0-9]{1,30})")
 ARCHIVE = re.compile(r"(?<=[^/])\.(zip|tar(\.(gz|bz2|xz))?|tgz|tbz2?|txz)$", re.IGNORECASE)
 
 
@@ -22,7 +22,7 @@ def uncompressed(path: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def split(path: str) -> tuple[str, str]:
-    """Its stem and its suffix."""
+    """The stem of a path, as :func:`stem_of` gives it, and its suffix in lower case."""
     whole = uncompressed(path)
     stem, suffix = splitext(whole)
     return stem if suffix.lower() in SUFFIXES else whole, suffix.lower()
@@ -33,12 +33,12 @@ def suffix_of(path: str) -> str:
 
 
 def stem_of(path: str) -> str:
-    """Less its compression suffixes and one known format suffix."""
+    """The path without its compression suffixes and one known format suffix."""
     return split(path)[0]
 
 
 def tidy(path: str) -> str:
-    """With forward slashes, accents composed, and any byte that is no text spelled out."""
+    """The path with forward slashes, with accents composed, and with any byte that is no text spelled out."""
     if path.isascii() and "/" not in path and "\\" not in path and path != ".":
         return path
     parts = [part for part in path.replace("\\", "/").split("/") if part not in ("", ".")]
@@ -55,8 +55,4 @@ def sub_folders(names: Sequence[str]) -> list[str | None]:
 
 def natural_key(path: str) -> tuple[str, str]:
     """``net2`` comes before ``net10``, and a folder's files before those of a folder with a longer name."""
-    pieces = _NUMBER.split(stem_of(path).casefold().replace("/", "\0"))
-    for place in range(1, len(pieces), 2):
-        # The mark sorts a number before any text.
-        pieces[place] = "\1" + pieces[place].zfill(30)
-    return "".join(pieces), path
+    return cells.natural_key(stem_of(path).replace("/", "\0"))[0], path

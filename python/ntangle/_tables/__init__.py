@@ -4,7 +4,7 @@ A table becomes a :class:`Sample` of text cells, :func:`find_schema` gives its :
 :func:`check_outcome` checks the links that it gave. Headings, dates, cells and keys each have one module.
 """
 
-from ntangle._tables.cells import id_text, numbered_apart
+from ntangle._tables.cells import id_text, natural_key, numbered_apart
 from ntangle._tables.outcome import LinksRead, check_outcome
 from ntangle._tables.rules import find_schema
 from ntangle._tables.sample import Declared, NoSuchColumn, Sample
@@ -21,5 +21,6 @@ __all__ = [
     "check_outcome",
     "find_schema",
     "id_text",
+    "natural_key",
     "numbered_apart",
 ]

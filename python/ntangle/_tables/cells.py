@@ -18,6 +18,9 @@ Rows = Sequence[Row]
 Numbers = NDArray[np.float64]
 
 _FLOATS = (float, np.floating)
+_LONGEST_NUMBER = 30
+"""Numbers inside names are padded to this many digits for sorting. No id or time is longer."""
+_DIGITS = re.compile(rf"([0-9]{{1,{_LONGEST_NUMBER}}})")
 MISSING_TEXT = frozenset({"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL"})
 """What stands for a missing value among words. Among numbers, so do marks such as ``-`` and ``?``."""
 
@@ -31,7 +34,7 @@ def id_text(value: object) -> str:
 
 
 def numbered_apart(labels: Row) -> Row:
-    """``a``, ``a`` become ``a``, ``a (2)``."""
+    """The labels, with repeats made distinct: ``a``, ``a`` become ``a``, ``a (2)``."""
     taken, seen, distinct = set(labels), Counter[str](), []
     if len(taken) == len(labels):
         return list(labels)
@@ -43,7 +46,16 @@ def numbered_apart(labels: Row) -> Row:
     return distinct
 
 
+def natural_key(name: str) -> tuple[str, str]:
+    """A key for sorting by which ``plot2`` comes before ``plot10``, whatever their case."""
+    pieces = _DIGITS.split(name.casefold())
+    # The mark sorts a number before any text.
+    pieces[1::2] = ("\1" + digits.zfill(_LONGEST_NUMBER) for digits in pieces[1::2])
+    return "".join(pieces), name
+
+
 def column(rows: Rows, place: int) -> Row:
+    """The cells at one position, which are empty in the rows that are too short."""
     try:
         return list(map(itemgetter(place), rows))
     except IndexError:
@@ -79,7 +91,7 @@ def extent(*rows: Row) -> int:
 
 
 def numbers(cells: Iterable[str]) -> Numbers | None:
-    """NaN for a missing value. None if any cell is text."""
+    """The value of each cell, with NaN for a missing one, or None if any cell is text."""
     return formats.parse_numbers(cells, ".")
 
 
@@ -109,12 +121,12 @@ def is_binary(values: Numbers) -> bool:
 
 
 def share_of_zeros(values: Numbers) -> float:
-    """Missing values count too, since neither is a link in a matrix."""
+    """The share of the values that are zero or missing, since neither is a link in a matrix."""
     return float(((values == 0) | np.isnan(values)).mean()) if values.size else 0.0
 
 
 def is_counter(cells: Sequence[str]) -> bool:
-    """0, 1, 2, ... or 1, 2, 3, ..., as programs number rows and columns that have no names."""
+    """Whether the cells count up from 0 or 1, as programs number rows and columns that have no names."""
     found = re.fullmatch(r"([VX]|Var|column_)?([01])", cells[0]) if cells else None
     prefix, first = (found[1] or "", int(found[2])) if found else ("", 0)
     return found is not None and all(cell == f"{prefix}{count}" for count, cell in enumerate(cells, first))

@@ -20,7 +20,9 @@ _YEAR_FIRST = r"\d{4}(?:[-/.]\d\d?(?:[-/.]\d\d?)?|\d{4}T.*)\b|\d{4}-\d\d-\d\dT"
 _MONTH_NAME = r"(?i)(?<![a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _ZONED = r"(?i)\d:\d\d(?::[\d.,]+)? ?(?:[ap]m ?)?(?:Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)\b|T\d+(?:Z|[+-]\d\d)"
 _NOT_DATES = ["now", "today"]
-"""To pandas, they fit any format."""
+"""pandas accepts these words under any format."""
+_TESTED_TEXTS = 99
+"""Whether a column holds numbers is decided by most of this many cells. The rest must then agree."""
 _NUMBER = r"[-+]?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
 _TWO_DIGITS = re.compile(r"\d\d")
 CLOCK = r"(?i)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?(?:([ap])\.?m\.?)?"
@@ -41,10 +43,11 @@ def is_date(text: str) -> bool:
 
 
 def as_numbers(texts: pd.Index[str], where: Callable[[int], str]) -> NDArray[Any] | None:
-    """If the cells are numbers, as they are in a DataFrame that was read as text."""
+    """The values of cells that are numbers written as text, or None if most of them are something else."""
     import pandas as pd
 
-    if sum(re.fullmatch(_NUMBER, text) is not None for text in texts[:99]) * 2 <= len(texts[:99]):
+    top = texts[:_TESTED_TEXTS]
+    if 2 * sum(re.fullmatch(_NUMBER, text) is not None for text in top) <= len(top):
         return None
     _refuse(~texts.str.fullmatch(_NUMBER), texts, where, "is not a number, as the others are")
     numbers = np.asarray(pd.to_numeric(texts.to_numpy(object)))
@@ -52,7 +55,7 @@ def as_numbers(texts: pd.Index[str], where: Callable[[int], str]) -> NDArray[Any
 
 
 def parse_uniform(column: pd.Series[Any]) -> pd.DatetimeIndex | None:
-    """The usual case of a large log, at once: ISO times that are all written like the first."""
+    """Parses the usual case of a large log at once: ISO times that are all written like the first."""
     import pandas as pd
 
     found = re.fullmatch(
@@ -95,7 +98,7 @@ def parse(
 
 
 def _to_datetime(texts: pd.Index[str], zoned: bool) -> pd.DatetimeIndex:
-    """Each way is slower than the one before, and gets only what that one left."""
+    """Tries three parsers in turn. Each is slower than the one before, and gets only what that one left."""
     import pandas as pd
     from pandas.tseries.api import guess_datetime_format
 

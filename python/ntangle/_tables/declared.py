@@ -13,11 +13,15 @@ from ntangle._tables.sample import Declared
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\b")
 _KONECT_COUNTS = re.compile(r"%\s*([0-9]{1,18})\s+[0-9]+\s+[0-9]+")
 _KONECT_TIME = 3
+"""KONECT's columns are the source, the target, the weight and the time."""
+_LOOPS = 0.02
+"""SNAP may count each link both ways, and then counts a loop once. Loops are at most this share."""
 _SNAP_COUNTS = re.compile(r"#\s*Nodes:\s*([0-9]{1,18})\s+Edges:\s*([0-9]{1,18})")
 _SNAP_DIRECTED = re.compile(r"#\s*Directed graph\b")
 
 
 def declaration(comments: list[str], rows: Rows, separator: str) -> Declared:
+    """What the opening comments, or the dicts that end the rows, say about a table."""
     if comments and (found := _KONECT.match(comments[0])):
         return Declared("links", {"sym": False, "asym": True}.get(found[1]), found[1] == "bip", _KONECT_TIME)
     directed = bool(comments) and _SNAP_DIRECTED.match(comments[0]) is not None
@@ -25,7 +29,7 @@ def declaration(comments: list[str], rows: Rows, separator: str) -> Declared:
 
 
 def ends_in_dicts(rows: Rows) -> bool:
-    """As NetworkX writes the attributes of each edge."""
+    """Whether the rows end in dicts, as NetworkX writes the attributes of each edge."""
     return bool(rows) and rows[0][-1].startswith(("{'", "{}"))
 
 
@@ -38,7 +42,7 @@ def shortfall(comments: list[str], nodes: int, rows: int) -> InputError | None:
             promised, all_nodes = int(found[1]), False
         else:
             continue
-        if rows < promised and not (all_nodes and promised <= 2 * rows <= 1.02 * promised):
+        if rows < promised and not (all_nodes and promised <= 2 * rows <= (1 + _LOOPS) * promised):
             return InputError(
                 f"the comment {comment!r} promises {promised:,} links, but there are {rows:,}; the file is "
                 "cut short (if on purpose, remove that comment)"

@@ -12,7 +12,11 @@ from ntangle._core import formats
 SPACES = " "
 _SEPARATORS = "\t;|,"
 _LINES = 60
+"""The separator is judged on this many rows, which outnumber any titles above the table."""
 _HEAD = 1 << 16
+"""Those rows are looked for in this many bytes after the opening comments."""
+_LINE_START = 500
+"""Only this many bytes of a line are searched for a hashtag, since the search is quadratic."""
 
 _HASH_LATER = re.compile(rb"(?m)^(?!#\s|%).*?\S[ \t,;|]+#[^\s#]")
 _SINGLE_QUOTED = re.compile(rb"(?m)^[ \t]*'[^'\n]*'[ \t,;|].*$")
@@ -35,6 +39,7 @@ class Dialect(NamedTuple):
 
 
 def find_dialect(data: bytes, start: int) -> Dialect:
+    """The separator and the quotation mark of the table that begins at ``start``, after any comments."""
     head = data[: start + _HEAD]
     every = _first_lines(head, 4 * _LINES) if b"#" in head else []
     tight = [line[:1] == b"#" and line[1:2].strip(b"# \t") != b"" for line in every]
@@ -42,7 +47,7 @@ def find_dialect(data: bytes, start: int) -> Dialect:
     written = any(mark and line.rstrip().endswith(b"}") for mark, line in zip(tight, every, strict=True))
     hash_values = (
         written
-        or sum(_HASH_LATER.match(line[:500]) is not None for line in every) >= 2
+        or sum(_HASH_LATER.match(line[:_LINE_START]) is not None for line in every) >= 2
         or (2 * sum(tight) > len(tight) > 2 and all(tight[-2:]))
     )
     lines = every if hash_values else _first_lines(head[start:], _LINES)
@@ -53,8 +58,8 @@ def find_dialect(data: bytes, start: int) -> Dialect:
     if lines and (before_dict := _BEFORE_DICT.search(lines[-1])):
         return spaces._replace(separator=before_dict[1].decode())
 
-    def fit(separator: str) -> _Fit:
-        return _Fit.of(formats.row_widths(data, spaces._replace(separator=separator), start, _LINES))
+    def fit(separator: str) -> _SeparatorFit:
+        return _SeparatorFit.of(formats.row_widths(data, spaces._replace(separator=separator), start, _LINES))
 
     fits = {separator: fit(separator) for separator in _SEPARATORS if separator.encode() in head[start:]}
     fits = {separator: found for separator, found in fits.items() if found.plausible}
@@ -66,22 +71,25 @@ def find_dialect(data: bytes, start: int) -> Dialect:
 
 
 def _first_lines(text: bytes, count: int) -> list[bytes]:
-    """Less the blank ones."""
+    """The lines that are not blank among the first ``count``."""
     cut = b"\n".join(text.split(b"\n", count)[:count])
     return list(filter(bytes.strip, cut.splitlines()[:count]))
 
 
-class _Fit(NamedTuple):
+class _SeparatorFit(NamedTuple):
     """How well a separator splits the first rows."""
 
     width: int
+    """The usual number of fields, which ``agreeing`` rows have."""
     agreeing: int
     split: int
+    """How many of the ``rows`` have more than one field."""
     rows: int
     to_the_end: bool
+    """Whether all of the later half have the usual width."""
 
     @classmethod
-    def of(cls, widths: list[int]) -> _Fit:
+    def of(cls, widths: list[int]) -> _SeparatorFit:
         split = [width for width in reversed(widths) if width > 1]
         [(width, agreeing)] = Counter(split).most_common(1) or [(1, 0)]
         later = widths[len(widths) // 2 :]
@@ -92,8 +100,8 @@ class _Fit(NamedTuple):
         return self.split > 0 and (2 * self.split > self.rows or self.to_the_end)
 
 
-def _choose(fits: dict[str, _Fit], lines: list[bytes]) -> str:
-    """``lines`` come from the body. A mark that is only ever inside values is no separator."""
+def _choose(fits: dict[str, _SeparatorFit], lines: list[bytes]) -> str:
+    """The separator that best fits ``lines`` of the body. A mark that is only inside values is none."""
     spaces = fits.pop(SPACES)
     steady = [separator for separator, fit in fits.items() if fit.to_the_end]
     if "," in fits and not any(map(_OTHER_COMMA.search, lines)):
@@ -121,7 +129,7 @@ def _choose(fits: dict[str, _Fit], lines: list[bytes]) -> str:
 
 
 def _inside_both_ends(line: bytes, inner: str, outer: str) -> bool:
-    """As in ``sp|P1|A sp|P2|B`` and ``(0,1) (0,2)``."""
+    """Whether a mark is part of both ids, as in ``sp|P1|A sp|P2|B`` and ``(0,1) (0,2)``."""
     ends = [end.strip() for end in line.split(None if outer == SPACES else outer.encode())[:2]]
     if inner == "," and outer == SPACES:
         return len(ends) == 2 and all(end[:1] + end[-1:] in (b"()", b"[]") for end in ends)

@@ -11,6 +11,7 @@ from ntangle._tables.schema import SHOWN_ROWS, Options, Schema
 from ntangle._words import UNPRINTABLE, counted, listed
 
 _SHOWN_COLUMNS, _SHOWN_CHARACTERS, _LINE = 12, 24, 100
+"""The most columns, characters of a cell and characters of a line that are shown, to fit a terminal."""
 _BASES = {
     "options": "as the options say",
     "declaration": "as the file declares",
@@ -20,7 +21,7 @@ _BASES = {
 
 
 def table_lines(header: Row | None, rows: Rows) -> list[str]:
-    """Aligned and indented, under the header or the positions of the columns."""
+    """The first rows, aligned and indented, under the header or the positions of the columns."""
     rows = rows[:SHOWN_ROWS]
     positions = [f"[{place}]" for place in range(max(map(len, rows), default=0))]
     shown = [list(map(_short, row[:_SHOWN_COLUMNS])) for row in (header or positions, *rows)]
@@ -39,9 +40,9 @@ def reading_lines(readings: Sequence[tuple[Options, Sequence[tuple[int, int]]]])
 def described(schema: Schema, two_sided: bool, measures: Sequence[object]) -> tuple[str, Options]:
     """A schema in words, and the options that would state it. ``measures`` could have been the weights."""
     if schema.kind == "matrix":
-        labelled = "labelled" if schema.labels is not None or schema.header else "unlabelled"
+        labelled = "a labelled" if schema.labels is not None or schema.header else "an unlabelled"
         kind = "incidence matrix, whose rows and columns are two sides" if two_sided else "adjacency matrix"
-        return f"{'an' if labelled[0] == 'u' else 'a'} {labelled} {kind}", {"bipartite": two_sided}
+        return f"{labelled} {kind}", {"bipartite": two_sided}
     roles = zip(("source", "target", "weight", "by"), (*schema.ends, schema.weight, schema.by), strict=True)
     options: Options = {role: option_for(schema.header, at) for role, at in roles if at is not None}
     kind = {True: "directed ", False: "undirected ", None: ""}[schema.directed]

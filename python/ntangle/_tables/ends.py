@@ -11,7 +11,9 @@ from ntangle._errors import InputError, NotANetwork
 from ntangle._tables import cells, headings
 from ntangle._tables.headings import Ends
 from ntangle._tables.matrices import NARROW, RARE, SPARSE, are_cells
-from ntangle._tables.sample import Column, Sample
+from ntangle._tables.sample import ColumnSample, Sample
+
+ColumnPair = tuple[ColumnSample, ColumnSample]
 
 WELL_SHARED = 1 / 3
 """Two columns that share this much of their values are plainly one set of nodes."""
@@ -20,13 +22,16 @@ FAR_MORE, LEAST_SHARED = 3, 0.2
 HANDFUL = 5
 """A column with no more values than this is more likely a category. Fewer rows than this show nothing."""
 _MOST_CANDIDATES = 12
+"""Only this many leading columns are tried as ends, since every pair of them is compared."""
+_MOST_DISTINCT = 0.8
+"""In a log the same pairs come again, so that at most this share of its rows have a pair of their own."""
 _DICT = r"\{('.*)?\}"
 _RELATION = r"[-<=>\u2192]+|p[pdrm]|interacts([ _]with)?"
 """What stands between the ends in ``a -> b``, and in Cytoscape's SIF."""
 
 
 def named_ends(sample: Sample) -> Ends | None:
-    """The first pair of known headings. One over gaps, flags or traits of the ends gives way to any other."""
+    """The first pair of known headings. A pair above gaps, flags or traits gives way to any other."""
     pairs = [
         ends
         for ends in headings.end_pairs(sample.header or ())
@@ -47,20 +52,25 @@ def named_ends(sample: Sample) -> Ends | None:
     return min(pairs, key=flaws) if len({ends[:2] for ends in pairs}) > 1 else next(iter(pairs), None)
 
 
-def candidates(sample: Sample, taken: set[int | None]) -> list[Column]:
+def candidates(sample: Sample, taken: set[int | None]) -> list[ColumnSample]:
     """The columns that could hold nodes. Each objection rules columns out only if two are left."""
     free = [one for one in sample.columns if one.place not in taken]
     if len(free) > 2:
         free = [one for one in free if not (one.is_empty or one.matches(_DICT))][:_MOST_CANDIDATES]
     if len(free) > 2 and not {free[0].name, free[1].name} <= headings.IDENTITIES:
-        objections: list[Callable[[Column, Sequence[Column]], bool]] = [_numbers_rows, _is_time, _is_detail]
+        objections: list[Callable[[ColumnSample, Sequence[ColumnSample]], bool]] = [
+            _numbers_rows,
+            _is_time,
+            _is_detail,
+        ]
         for objects in objections:
             left = [one for one in free if not objects(one, free)]
             free = left if len(left) >= 2 else free
     return free
 
 
-def _numbers_rows(one: Column, free: Sequence[Column]) -> bool:
+def _numbers_rows(one: ColumnSample, free: Sequence[ColumnSample]) -> bool:
+    """Whether a first column numbers the rows: it has no heading, or one such as ``edge_id``."""
     if one.place > 0 or not any(other.heading for other in free):
         return False
     ids = all(other.name.endswith("id") for other in free[:3]) and one.rises
@@ -68,7 +78,7 @@ def _numbers_rows(one: Column, free: Sequence[Column]) -> bool:
     return not one.name or (called and one.is_distinct and free[1].share(free[2]) > 0)
 
 
-def _is_time(one: Column, free: Sequence[Column]) -> bool:
+def _is_time(one: ColumnSample, free: Sequence[ColumnSample]) -> bool:
     if one.name in headings.PERIODS or headings.names_moment(one.heading) or one.holds_dates:
         return True
     # Long ids are as large as Unix times, but both ends then have them.
@@ -80,20 +90,20 @@ def _is_time(one: Column, free: Sequence[Column]) -> bool:
     )
 
 
-def _is_detail(one: Column, free: Sequence[Column]) -> bool:
-    """A measure or the kind of a link."""
+def _is_detail(one: ColumnSample, free: Sequence[ColumnSample]) -> bool:
+    """Whether a column holds a measure of each link, or its kind."""
     called = one.name in (headings.MEASURES | headings.KINDS if one.is_numeric else headings.KINDS)
     return called or _is_measured(one, free) or (one is free[1] and one.matches(_RELATION))
 
 
-def _is_measured(one: Column, free: Sequence[Column]) -> bool:
-    """Fractions are measurements, unless the first two columns have the same ones and no later two do."""
+def _is_measured(one: ColumnSample, free: Sequence[ColumnSample]) -> bool:
+    """Whether a column holds fractions, unless only the first two columns share them, as ids would."""
     if not cells.is_fractional(one.numbers):
         return False
     return one not in free[:2] or not free[0].share(free[1]) or bool(rivals(free[2:], 0))
 
 
-def plain_ends(sample: Sample, free: Sequence[Column]) -> tuple[Column, Column]:
+def plain_ends(sample: Sample, free: Sequence[ColumnSample]) -> ColumnPair:
     """The first two candidates, unless the ends plainly follow a time or a label, or stand around a verb."""
     first, second = free[:2]
     if len(free) < 3 or sample.declared.kind == "links":
@@ -106,7 +116,7 @@ def plain_ends(sample: Sample, free: Sequence[Column]) -> tuple[Column, Column]:
     return first, second
 
 
-def _leads(first: Column, source: Column, target: Column) -> bool:
+def _leads(first: ColumnSample, source: ColumnSample, target: ColumnSample) -> bool:
     """Whether a column before two ends is plainly something else."""
     if first.numbers is None:
         return len(first.levels) == 1 or first.is_distinct
@@ -116,10 +126,12 @@ def _leads(first: Column, source: Column, target: Column) -> bool:
     pairs = len(set(zip(source.cells, target.cells, strict=True)))
     above = np.nanmin(first.numbers) > max(np.nanmax(source.numbers), np.nanmax(target.numbers))
     many = len(first.levels) > 1 / RARE and not cells.is_counter(first.cells)
-    return bool(above) or (first.rises and many and (pairs <= 0.8 * len(first.cells) or first.is_distinct))
+    return bool(above) or (
+        first.rises and many and (pairs <= _MOST_DISTINCT * len(first.cells) or first.is_distinct)
+    )
 
 
-def rivals(free: Sequence[Column], share: float) -> list[tuple[Column, Column]]:
+def rivals(free: Sequence[ColumnSample], share: float) -> list[ColumnPair]:
     """The pairs that share their values far more than ``share`` and seldom make a loop, best first."""
     if (least := max(LEAST_SHARED, FAR_MORE * share)) >= 1:
         return []
@@ -131,7 +143,7 @@ def rivals(free: Sequence[Column], share: float) -> list[tuple[Column, Column]]:
     return sorted(found, key=lambda pair: -pair[0].share(pair[1]))
 
 
-def refuse_other_tables(sample: Sample, source: Column, target: Column) -> None:
+def refuse_other_tables(sample: Sample, source: ColumnSample, target: ColumnSample) -> None:
     """Raises if the two columns that are left plainly hold no links."""
     header, advice = sample.header or [], "to read links from it, name their columns with source= and target="
     if "suid" in map(headings.plain, header):

@@ -1,4 +1,8 @@
-"""Which of a table's first rows are titles, which is its header, and which are data."""
+"""Which of a table's first rows are titles, which is its header, and which are data.
+
+A title has no node in it and does not fit the table. A header labels a matrix, numbers the columns, has
+known words, or is text above numbers or dates. Any other first row is data.
+"""
 
 from __future__ import annotations
 
@@ -11,12 +15,19 @@ from ntangle._tables.sample import UNIX_TIME, position
 from ntangle._tables.schema import Choices
 
 _MOST_ABOVE = 20
-"""Rows of titles above a table."""
+"""The most rows of titles that are looked for above a table."""
+_JUDGED_COLUMNS = 50
+"""A header is told from a row of data by this many columns, which bounds the work on a wide matrix."""
+_LOWEST_FAR_ID = 10
+"""If no other id is below this, a first row ``0, 1`` lies too far from the rest to be a link."""
 _UNIT = re.compile(r"[(\[].*[)\]]|:?-+:?|")
 
 
 def find_top(rows: Rows, choices: Choices, headed: bool) -> tuple[int, bool]:
-    """How many rows stand above the table, and whether its first is a header."""
+    """How many rows stand above the table, and whether its first row is a header.
+
+    A table that is ``headed`` has a header unless its first row is plainly like the rest.
+    """
     if not rows:
         return 0, False
     wanted = {headings.plain(str(name)) for name in choices.columns.values() if position(name) is None}
@@ -49,14 +60,17 @@ def _follows_groups(row: Row, below: Rows) -> bool:
 
 
 def _names_standard_ends(row: Row, below: Rows) -> bool:
-    """In a flow network, ``source`` and ``target`` are nodes, and come again with others."""
+    """Whether a row has headings such as source and target. In a flow network these are ids, and recur."""
     ends = headings.standard_ends(row)
     others = (other for other in below if other != row)
     return ends is not None and values_in(others).isdisjoint(row[end] for end in ends[:2])
 
 
 def _is_title(rows: Rows, width: int, place: int, headed: bool) -> bool:
-    """A title has no node in it, and is one cell, or has the wrong width above a header or above numbers."""
+    """Whether the first of ``rows``, which is row ``place`` of the file, stands above the table.
+
+    A title has no node in it. It is one cell, or has the wrong width above a header or above numbers.
+    """
     row, below = rows[0], rows[1:]
     body = below[len(below) // 2 :]
     if all(cells.filled(other) == 1 for other in below):
@@ -80,7 +94,7 @@ def _is_title(rows: Rows, width: int, place: int, headed: bool) -> bool:
 
 
 def _is_header(row: Row, body: Rows) -> bool:
-    """A header labels a matrix, numbers the columns, is text above numbers or dates, or has known words."""
+    """Whether a row is the header of the rows in ``body``."""
     if not body:
         return headings.names_things(row) or _names_ends(row, body)
     row, *body = cells.without_margin([row, *body])[1]
@@ -96,7 +110,7 @@ def _is_header(row: Row, body: Rows) -> bool:
         return (
             len(row) > 2 and all(map(cells.is_text, row[1:])) and cells.block(body, 1, len(row)) is not None
         )
-    columns = [(name, cells.column(body, place)) for place, name in enumerate(row[:50]) if name]
+    columns = [(name, cells.column(body, place)) for place, name in enumerate(row[:_JUDGED_COLUMNS]) if name]
     words = [cells.is_text(name) for name, column in columns if cells.is_numeric(column)]
     # One word among numbers is a stray cell, unless it is the corner.
     is_corner = cells.is_text(row[0]) and cells.is_numeric(cells.column(body, 0))
@@ -121,10 +135,10 @@ def _are_moments(column: Row) -> bool:
 
 
 def _labels_a_matrix(row: Row, body: Rows) -> bool:
-    """The row has an empty corner, or none above the row labels, or repeats them."""
+    """Whether a row has an empty corner, or lacks the cell above the row labels, or repeats those labels."""
     labels = cells.column(body, 0)
     if not row[0]:
-        # Unless the corner begins the empty diagonal of a matrix without labels.
+        # An empty first cell may also begin the empty diagonal of a matrix without labels.
         values = cells.numbers(row)
         hollow = all(place >= len(other) or not other[place] for place, other in enumerate(body, 1))
         distinct = cells.is_distinct(row) and not cells.is_fractional(values) and "0" not in row[2:]
@@ -136,23 +150,23 @@ def _labels_a_matrix(row: Row, body: Rows) -> bool:
     ):
         return set(labels) <= set(row) or values_in(body).isdisjoint(row)
     cornered = cells.is_text(row[0]) and row[0] not in labels
-    grid = matrices.matching_labels(row, body, len(body)) if cornered else None
-    return grid is not None and (
-        grid.labels == 0 or not cells.is_numeric(cells.column(body, grid.labels or 0))
+    matched = matrices.matching_labels(row, body, len(body)) if cornered else None
+    return matched is not None and (
+        matched.labels == 0 or not cells.is_numeric(cells.column(body, matched.labels or 0))
     )
 
 
 def _names_ends(row: Row, body: Rows) -> bool:
-    """Known headings or single letters, unless the ids are of the same make, as ``n3`` is under ``n1``."""
+    """Whether a row has known headings or single letters, unlike the ids: ``n1`` is like ``n3``."""
     letters = len(body) > 1 and all(len(name) == 1 and name.isalpha() for name in row)
     if (ends := headings.known_ends(row) or ((0, 1) if letters and len(row) > 1 else None)) is None:
         return False
-    make = re.escape(name := row[ends[0]])
+    pattern = re.escape(name := row[ends[0]])
     if len(name) == 1 or re.search(r"[ _.a-z]A$|[ _.]a$", name):
-        make = re.escape(name[:-1]) + "[A-Za-z]"
+        pattern = re.escape(name[:-1]) + "[A-Za-z]"
     elif name.endswith(("0", "1")):
-        make = re.escape(name.rstrip("0123456789")) + r"\d+"
-    return not any(re.fullmatch(make, cell) for end in ends for cell in cells.column(body, end))
+        pattern = re.escape(name.rstrip("0123456789")) + r"\d+"
+    return not any(re.fullmatch(pattern, cell) for end in ends for cell in cells.column(body, end))
 
 
 def _numbers_columns(row: Row, body: Rows) -> bool:
@@ -166,7 +180,7 @@ def _numbers_columns(row: Row, body: Rows) -> bool:
     if row[0] == "0" and len(body) > 2:
         # As a link it would lie far from all other ids, or in 1970, or have a bare 2 among fractions.
         lowest, fractions = values.min(axis=0), all("." in cell for cell in cells.column(body, 2))
-        if lowest[:2].min() > 9 or (lowest[2:] >= UNIX_TIME).any() or fractions:
+        if lowest[:2].min() >= _LOWEST_FAR_ID or (lowest[2:] >= UNIX_TIME).any() or fractions:
             return True
     return (len(row) > matrices.NARROW and len(body) > 2) or _tops_a_matrix(row, body)
 
@@ -186,7 +200,7 @@ def _tops_a_matrix(row: Row, body: Rows) -> bool:
 
 
 def is_units(row: Row, body: Rows) -> bool:
-    """A second row of the header, such as ``,,kg`` or ``(id),(id),(kg)``."""
+    """Whether a row continues the header, as ``,,kg`` and ``(id),(id),(kg)`` do."""
     if cells.is_numeric(row) or not (values_in(body) - {"-"}).isdisjoint(row):
         return False
     return all(map(_UNIT.fullmatch, row)) or not any(row[:2])

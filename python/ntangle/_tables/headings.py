@@ -72,7 +72,7 @@ class Ends(NamedTuple):
     directed: bool = False
     """Whether the headings say that a link leads from the first to the second."""
     standard: bool = False
-    """Whether they are source and target, or as good as, and so could head nothing else."""
+    """Whether they are source and target, or synonyms of them, and so could head nothing else."""
 
 
 @lru_cache(maxsize=4096)
@@ -84,17 +84,12 @@ def spaced(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
+    """A heading as it is looked up in the lists of words: ``NodeA (id)`` gives ``nodea``."""
     return spaced(name).replace(" ", "")
 
 
-def natural_key(name: str) -> tuple[list[str | int], str]:
-    """``plot2`` comes before ``plot10``."""
-    pieces = re.split(r"([0-9]{1,30})", name.casefold())
-    return [int(piece) if place % 2 else piece for place, piece in enumerate(pieces)], name
-
-
 def standard_ends(header: Sequence[str]) -> Ends | None:
-    """The columns named source and target, or as good as."""
+    """The columns that are named source and target, or by a synonym such as from and to."""
     names = [plain(name) for name in header]
     # Of "source", "from" and "to", the first is where the data came from.
     for sources, targets in (({"source"}, {"target"}), ({"from"}, {"to"}), (_SOURCES, _TARGETS)):
@@ -120,11 +115,14 @@ def _end_pairs(header: tuple[str, ...]) -> Sequence[Ends]:
     phrases = [spaced(name) for name in header]
     present = set(phrases)
     for place, name in enumerate(phrases):
-        # As in "gene 1" and "gene 2", unless a "gene 3" shows that they are only the start of a series.
+        # Twins such as "gene 1" and "gene 2" are two ends, unless they are only two members of a series.
+        # A "gene 3" shows that, and so do two other endings, as in the colours c_R, c_G, c_B and c_A.
         if stem := re.fullmatch(r"(\D+?)([01]|(?<= )a|(?<= )i)((?: [a-z]+)?)", name):
             second, third = (stem[1] + chr(ord(stem[2]) + step) + stem[3] for step in (1, 2))
             if second in present and third not in present and stem[1].strip() not in PERIODS | MEASURES:
-                found.add(Ends(place, phrases.index(second)))
+                member = re.compile(rf"{re.escape(stem[1])}\w{re.escape(stem[3])}")
+                if sum(member.fullmatch(other) is not None for other in present) < 4:
+                    found.add(Ends(place, phrases.index(second)))
     others = sorted(
         (ends for ends in found if not names_moment(header[ends.first]) or phrases[ends.first] == "t"),
         key=lambda ends: (sorted(ends[:2]), not ends.directed),
@@ -172,7 +170,7 @@ def names_an_end(heading: str) -> bool:
 
 
 def names_moment(heading: str) -> bool:
-    """Such as ``date`` or ``sent_at``, but not ``travel_time``."""
+    """Whether a heading names a point in time, such as ``date`` or ``sent_at`` but not ``travel_time``."""
     said = spaced(heading).split()
     return said == ["t"] or (_DURATIONS.isdisjoint(said) and not _MOMENTS.isdisjoint(said))
 
@@ -198,7 +196,7 @@ def names_codes(heading: str) -> bool:
 
 
 def are_two_kinds(*pair: str) -> bool:
-    """As users and items are, which are often numbered separately."""
+    """Whether the headings name two kinds of node, such as users and items, often numbered separately."""
     kinds = {plain(name).removesuffix("id") for name in pair}
     return len(kinds & _ACTORS) == len(kinds & _OBJECTS) == 1
 

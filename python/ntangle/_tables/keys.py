@@ -18,9 +18,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _TEXT, _CALLED_ID, _CALLED_NAME, _NUMBERS = range(4)
+"""The kinds of key, from the surest to the one that is likeliest to match by accident."""
+_TESTED_ROWS = 100
+"""A key counts as numbers if this many of its first matches are."""
 
 
 class Key(NamedTuple):
+    """A column or an index that could say what each row of a table is about."""
+
     heading: str | None
     """Empty for an index without a name, and None for the mere positions of the rows."""
     values: Sequence[str]
@@ -33,7 +38,7 @@ class Key(NamedTuple):
 
     @property
     def doubt(self) -> int:
-        if not all(self.values[row].isdigit() for row in np.flatnonzero(self.owners >= 0)[:100]):
+        if not all(self.values[row].isdigit() for row in np.flatnonzero(self.owners >= 0)[:_TESTED_ROWS]):
             return _TEXT
         words = headings.spaced(self.heading or "").split()
         if words in (["name"], ["label"], ["index"]):
@@ -45,7 +50,7 @@ class Key(NamedTuple):
 
 
 def is_positional(index: pd.Index[Any]) -> bool:
-    """pandas also makes a range of ids that happen to count up."""
+    """Whether an index only counts the rows from 0. pandas also makes a range of ids that count up."""
     return type(index).__name__ == "RangeIndex" and index.name is None and not any(index[:1])
 
 

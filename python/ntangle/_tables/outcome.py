@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 from ntangle import _core
 from ntangle._errors import NotANetwork
 from ntangle._tables import cells, ends, headings
-from ntangle._tables.ends import HANDFUL
+from ntangle._tables.ends import HANDFUL, ColumnPair
 from ntangle._tables.matrices import RARE, SPARSE
-from ntangle._tables.sample import Column, Sample
+from ntangle._tables.sample import ColumnSample, Sample
 from ntangle._tables.schema import Ambiguous, Choices, Options, Schema
 from ntangle._words import counted
 
 _MOST_READINGS = 4
+"""An error offers at most this many choices of columns, so that it stays short."""
+_BY_PANDAS = "the column numbers that pandas writes"
 
 
 class LinksRead:
@@ -59,6 +61,7 @@ def check_outcome(sample: Sample, schema: Schema, choices: Choices, outcome: Lin
 
 
 def _check_columns(sample: Sample, schema: Schema, choices: Choices, outcome: LinksRead) -> None:
+    """Raises if a spare column seems to name the network, to hold an end, or to mark the linked pairs."""
     source, target = (sample.columns[place] for place in schema.ends)
     spare = [one for one in sample.columns if one.place not in schema.used]
     as_it_is = _reading(sample, source, target)
@@ -89,38 +92,25 @@ def _check_columns(sample: Sample, schema: Schema, choices: Choices, outcome: Li
         )
 
 
-def _is_often_zero(one: Column) -> bool:
-    """As the cells of a matrix are, when it is written with a row for each."""
+def _is_often_zero(one: ColumnSample) -> bool:
+    """Whether a column is as sparse as the cells of a matrix that is written with a row for each."""
     return one.numbers is not None and SPARSE <= cells.share_of_zeros(one.numbers) < 1
 
 
-def _check_ends(sample: Sample, schema: Schema, source: Column, target: Column, outcome: LinksRead) -> None:
-    """For ends that were taken only because they came first."""
+def _check_ends(
+    sample: Sample, schema: Schema, source: ColumnSample, target: ColumnSample, outcome: LinksRead
+) -> None:
+    """Raises if ends that were taken only because they came first do not look like the ends of links."""
     free = ends.candidates(sample, schema.used - set(schema.ends))
     others = [one for one in free if one not in (source, target) and not one.is_flag]
-    if not others or outcome.rows < HANDFUL - 1:
-        return
-    rivals = _rivals(source, target, others, outcome)
-    fewer, more = sorted(outcome.sizes)
-    # Two columns of names beside columns of numbers leave no choice.
-    chose = any(one.is_numeric in (source.is_numeric, target.is_numeric) for one in others)
-    # A star has one source, or one numbered target.
-    is_star = fewer == 1 and (outcome.sizes[0] == 1 or target.is_numeric)
-    cause = None
-    if (
-        chose
-        and fewer <= HANDFUL
-        and not is_star
-        and more >= 2 * HANDFUL
-        and outcome.share < ends.WELL_SHARED
-    ):
-        cause = f"{target if fewer == outcome.sizes[1] else source} has only {counted(fewer, 'value')}"
-    elif chose and fewer > (2 if rivals else HANDFUL) and not outcome.share and _pairs_off(outcome):
-        cause = f"{source} and {target} pair off one to one, like a name and its own id"
-    elif rivals:
-        cause = f"{rivals[0][0]} and {rivals[0][1]} look more like the two ends"
-    measures_names = bool(sample.header) and target.is_numeric and not source.is_numeric
-    if (cause or measures_names) and not rivals and outcome.sizes[0] == outcome.rows and not outcome.share:
+    rivals, cause, about_sources = [], None, False
+    if others and outcome.rows >= HANDFUL - 1:
+        rivals = _rivals(source, target, others, outcome)
+        cause = _doubt(source, target, others, rivals, outcome)
+        about_sources = bool(cause or (sample.header and target.is_numeric and not source.is_numeric))
+    # Where no two rows share a node, the two columns are two names for the same things.
+    about_sources |= bool(sample.header) and outcome.nodes == 2 * outcome.rows >= 4 * HANDFUL
+    if about_sources and not rivals and outcome.sizes[0] == outcome.rows and not outcome.share:
         raise NotANetwork(
             f"it is a table of attributes, with a row for each value of {source}; to read links from it, "
             "name their columns with source= and target="
@@ -133,9 +123,29 @@ def _check_ends(sample: Sample, schema: Schema, source: Column, target: Column, 
         )
 
 
+def _doubt(
+    source: ColumnSample,
+    target: ColumnSample,
+    others: list[ColumnSample],
+    rivals: list[ColumnPair],
+    outcome: LinksRead,
+) -> str | None:
+    """Why two columns may not be the ends, if there is a reason."""
+    fewer, more = sorted(outcome.sizes)
+    # Two columns of names beside columns of numbers leave no choice.
+    if any(one.is_numeric in (source.is_numeric, target.is_numeric) for one in others):
+        # A star has one source, or one numbered target.
+        is_star = fewer == 1 and (outcome.sizes[0] == 1 or target.is_numeric)
+        if fewer <= HANDFUL and more >= 2 * HANDFUL and not is_star and outcome.share < ends.WELL_SHARED:
+            return f"{target if fewer == outcome.sizes[1] else source} has only {counted(fewer, 'value')}"
+        if fewer > (2 if rivals else HANDFUL) and not outcome.share and _pairs_off(outcome):
+            return f"{source} and {target} pair off one to one, like a name and its own id"
+    return f"{rivals[0][0]} and {rivals[0][1]} look more like the two ends" if rivals else None
+
+
 def _rivals(
-    source: Column, target: Column, others: list[Column], outcome: LinksRead
-) -> list[tuple[Column, Column]]:
+    source: ColumnSample, target: ColumnSample, others: list[ColumnSample], outcome: LinksRead
+) -> list[ColumnPair]:
     """The other pairs of columns that could well be the ends, likeliest first."""
     third = others[0]
     if _number_two_sides(source, target):
@@ -155,7 +165,7 @@ def _rivals(
     return found
 
 
-def _span_the_same_ids(one: Column, other: Column) -> bool:
+def _span_the_same_ids(one: ColumnSample, other: ColumnSample) -> bool:
     """Whether two columns of numbers reach about as high and seldom agree, as two ends do."""
     if one.numbers is None or other.numbers is None or one.is_distinct:
         return False
@@ -163,7 +173,7 @@ def _span_the_same_ids(one: Column, other: Column) -> bool:
     return bool(high <= 2 * low) and one.loops(other) <= RARE**2
 
 
-def _number_two_sides(one: Column, other: Column) -> bool:
+def _number_two_sides(one: ColumnSample, other: ColumnSample) -> bool:
     """Whether the ids of one column go on where those of the other stop, as those of two kinds of node do."""
     if one.numbers is None or other.numbers is None or min(len(one.levels), len(other.levels)) < 2:
         return False
@@ -172,13 +182,13 @@ def _number_two_sides(one: Column, other: Column) -> bool:
 
 
 def _pairs_off(outcome: LinksRead) -> bool:
-    """Nearly, since real ids have a few gaps and second spellings."""
+    """Whether sources and targets match nearly one to one. Real ids have a few gaps and second spellings."""
     fewer, more = sorted(outcome.sizes)
     return fewer >= (1 - RARE) * more and fewer >= (1 - RARE) * len(outcome.repeats(either_way=False))
 
 
 def _lists_every_pair(outcome: LinksRead) -> bool:
-    """Equally often, as a survey of all pairs does, and a long log of contacts does not."""
+    """Whether all pairs are listed equally often, as in a survey and unlike in a long log of contacts."""
     sources, targets = outcome.sizes
     pairs = outcome.nodes * (outcome.nodes - 1) // 2 if outcome.share else sources * targets
     # A roster may lack the rows of a few who did not answer.
@@ -191,47 +201,51 @@ def _lists_every_pair(outcome: LinksRead) -> bool:
 
 
 def _check_first_row(sample: Sample, schema: Schema, outcome: LinksRead) -> tuple[str, ...]:
-    """An unknown header that was read as a link leaves two nodes that nothing else touches."""
+    """Raises or gives a note if the first row could be an unknown header that was read as a link.
+
+    Such a header leaves two nodes that nothing else touches.
+    """
     if outcome.rows < HANDFUL - 1:
         return ()
+    unclear: list[Options] = [{"header": True}, {"header": False}]
     first = [cells.column(sample.rows[:1], place)[0] for place in schema.ends]
     by_pandas = sample.declared.by_commas and cells.is_counter(sample.rows[0]) and first == ["0", "1"]
     if not (by_pandas or all(map(cells.is_text, first))):
         return ()
+    if by_pandas and sample.width > 3:
+        # A link is hardly ever followed by just the values 2 and 3, whether or not there is a node 0.
+        raise Ambiguous(
+            f"its first row could be {_BY_PANDAS} or a link; pass header=True or header=False", unclear
+        )
     ids = cells.values_in(sample.top(place)[1:] for place in schema.ends)
     if not ids.isdisjoint(first[: 2 - by_pandas]):
         return ()
-    # Where the ids are of one make, such as "n17", a first row of that make is a link, and any other is not.
-    makes = set(map(_make, ids))
-    unlike = makes.isdisjoint(map(_make, first))
-    if not (by_pandas or unlike) and "9" in _make("".join(first)):
+    # Where the ids follow a pattern such as "n17", a first row is a link if it follows that pattern too.
+    unlike = set(map(_pattern, ids)).isdisjoint(map(_pattern, first))
+    if not (by_pandas or unlike) and "9" in _pattern("".join(first)):
         return ()
     links = outcome.listing.links()
     if (links[1:] == links[0, 0]).any():
         return ()
     alone = (np.bincount(links.ravel())[links] == 1).all(axis=1)
-    # The ids of a real list that starts "0,1" are in order, or are numbered as they appear.
-    unordered = (
-        by_pandas
-        and "2" not in sample.rows[1]
-        and (np.diff(links.astype(np.int64), axis=0) < 0).any(axis=0).all()
-    )
-    what = "the column numbers that pandas writes" if by_pandas else "a header"
-    if outcome.rows >= HANDFUL and ((alone[0] and (unlike or alone.sum() == 1)) or unordered):
+    # A real list that starts "0,1" seldom goes on with a 2. Its ids are in order, or numbered as they appear.
+    unordered = "2" not in sample.rows[1] and (np.diff(links.astype(np.int64), axis=0) < 0).any(axis=0).all()
+    numbers_columns = by_pandas and (sample.width > 2 or unordered)
+    what = _BY_PANDAS if by_pandas else "a header"
+    if outcome.rows >= HANDFUL and ((alone[0] and (unlike or alone.sum() == 1)) or numbers_columns):
         raise Ambiguous(
             f"its first row could be {what} or a link, since no other row has {first[0]!r}; pass header=True "
             "or header=False",
-            [{"header": True}, {"header": False}],
+            unclear,
         )
-    return (f"the first row was read as a link; if it is {what}, pass header=True",) * bool(
-        alone[0] or by_pandas
-    )
+    note = f"the first row was read as a link; if it is {what}, pass header=True"
+    return (note,) if alone[0] or by_pandas else ()
 
 
-def _make(name: str) -> str:
+def _pattern(name: str) -> str:
     """The pattern of an id: ``Ann`` gives ``Aa``, and ``TP53`` gives ``A9``."""
     return re.sub("[0-9]+", "9", re.sub("[a-z]+", "a", re.sub("[A-Z]+", "A", name)))
 
 
-def _reading(sample: Sample, source: Column, target: Column) -> Options:
+def _reading(sample: Sample, source: ColumnSample, target: ColumnSample) -> Options:
     return {"source": sample.option(source.place), "target": sample.option(target.place)}

@@ -12,7 +12,7 @@ from ntangle._tables import cells, declared, headings
 from ntangle._tables.cells import Row, Rows, usual_width, values_in
 from ntangle._tables.dialect import SPACES, Dialect, find_dialect
 from ntangle._tables.header import commented_header, find_top, is_units
-from ntangle._tables.sample import SPREAD_ROWS, TOP_ROWS, Column, Sample
+from ntangle._tables.sample import SPREAD_ROWS, TOP_ROWS, ColumnSample, Sample
 from ntangle._tables.schema import Choices
 
 _TOP_BYTES = 1 << 15
@@ -20,6 +20,10 @@ _TOP_BYTES = 1 << 15
 _LEAST_ROWS = 8
 _STRETCHES = 32
 """A large table is sampled in this many places."""
+_LAST_BYTES = 200
+"""Its last rows are sampled too: about this many bytes, and a few more for each column."""
+_SAFE_FACTOR = 100
+"""An estimate of the number of rows is never wrong by this factor."""
 
 _COMMENT = rb"[ \t]*+[#%][^\r\n]*+(?:\r\n|\r|\n|\Z)"
 _OPENING = re.compile(rb"(?:\s*+%s(?:[^\r\n#%%][^\r\n]*+(?:\r\n|\r|\n)(?=%s))?)*+" % (_COMMENT, _COMMENT))
@@ -27,6 +31,8 @@ _OPENING = re.compile(rb"(?:\s*+%s(?:[^\r\n#%%][^\r\n]*+(?:\r\n|\r|\n)(?=%s))?)*
 
 @dataclass
 class Outline:
+    """How a delimited text is laid out: all that is known of it before its body is read."""
+
     data: bytes
     dialect: Dialect
     comments: list[str]
@@ -44,7 +50,7 @@ class Outline:
 def outline(
     data: bytes, choices: Choices, *, headed: bool = False, dialect: Dialect | None = None
 ) -> Outline:
-    """``headed`` tables, such as metadata, have a header unless their first row is plainly like the rest."""
+    """The outline of a text. One that is ``headed``, such as metadata, is expected to have a header."""
     opening = found.end() if (found := _OPENING.match(data)) else 0
     dialect = dialect or find_dialect(data, opening if data[opening : opening + _TOP_BYTES].strip() else 0)
     rows, starts = formats.split_rows(data, dialect, 0, opening + _TOP_BYTES, TOP_ROWS)
@@ -95,7 +101,7 @@ def outline(
 
 
 def _is_stray(row: Row, body: Rows) -> bool:
-    """A line between two comments is one too, unless it is plainly a row or the header of this table."""
+    """Whether a line between two comments is a comment too, and not a row or the header of the table."""
     if len(row) != len(body[-1]):
         return True
     return cells.numbers(row) is None and not headings.known_ends(row) and values_in(body).isdisjoint(row)
@@ -110,10 +116,10 @@ def _is_link(title: Row, body: Rows) -> bool:
 
 
 def _lacks_corner(header: Row, rows: Rows, quoted: bool, headed: bool) -> bool:
-    """R leaves out the heading over its row names. Any other short header has unnamed columns after it."""
+    """Whether a short header lacks its first cell, as R leaves it out above row names, and not its last."""
     if len(header) != usual_width(rows) - 1 or not all(row[-1] for row in rows):
         return False
-    first, second, third = (Column(place, "", partial(cells.column, rows)) for place in range(3))
+    first, second, third = (ColumnSample(place, "", partial(cells.column, rows)) for place in range(3))
     if headed or first.levels <= set(header):
         return True
     if not first.is_numeric:
@@ -130,7 +136,7 @@ def _height(data: bytes, dialect: Dialect, starts: list[int], exact_up_to: int) 
     if rest < _TOP_BYTES:
         return top + len(formats.row_widths(data, dialect, starts[-1], rest))
     roughly = top + rest * top // max(1, starts[-1] - starts[0])
-    if roughly > 100 * exact_up_to:
+    if roughly > _SAFE_FACTOR * exact_up_to:
         return roughly
     return top + data.count(b"\n", starts[-1], len(data.rstrip())) + 1
 
@@ -143,7 +149,7 @@ def _spread(data: bytes, dialect: Dialect, start: int, width: int) -> Rows:
     later = (data.find(b"\n", near) + 1 for near in range(start + step, len(data), step))
     places = [start, *filter(None, later)]
     count = SPREAD_ROWS // len(places) + 1
-    if len(places) > 1 and (last := data.rfind(b"\n", places[-1], len(data) - 4 * width - 200)) > 0:
+    if len(places) > 1 and (last := data.rfind(b"\n", places[-1], len(data) - 4 * width - _LAST_BYTES)) > 0:
         places.append(last + 1)
     found: list[Row] = []
     for at, stop in zip(places, [*places[1:], len(data)], strict=True):

@@ -23,11 +23,13 @@ if TYPE_CHECKING:
 _GUARDED = re.compile(r"'+[=+\-@\t\r]")
 """Our CSV files put one apostrophe before text that a spreadsheet would run."""
 _CODE = re.compile(r"(?m)^(0[0-9]+|[0-9]{16,})$")
-"""Digits that a number would not keep."""
+"""These digits would change if they were read as a number."""
+_MARK_CELLS = 1000
+"""The decimal mark is judged on this many cells of a column."""
 
 
 def read(text: bytes) -> pd.DataFrame:
-    """From delimited text, with a type for each column."""
+    """The table in delimited text, with a type for each column."""
     import pandas as pd
 
     table = outline(text, Choices(), headed=True)
@@ -56,7 +58,7 @@ def _decimal(columns: dict[str, Row], separator: str) -> str | None:
     """The table's decimal mark, if a column such as ``1.234``, ``987`` needs the others to tell it."""
     for name, column in columns.items():
         if (cell := doubtful_point(column)) and cells.is_numeric(column):
-            numbers = (other[:1000] for other in columns.values() if cells.is_numeric(other))
+            numbers = (other[:_MARK_CELLS] for other in columns.values() if cells.is_numeric(other))
             if (decimal := find_decimal(chain.from_iterable(numbers), "")) is not None:
                 return decimal
             doubt = f"in the column {name!r}, {cell} could have a decimal point or a thousands separator"
@@ -67,7 +69,7 @@ def _decimal(columns: dict[str, Row], separator: str) -> str | None:
 
 
 def without_header(table: pd.DataFrame) -> pd.DataFrame:
-    """The table had none: what was taken for it is a row."""
+    """The same table with its header as its first row, for one that turns out to have had no header."""
     import pandas as pd
 
     columns = (
@@ -84,10 +86,10 @@ def _unguarded(cell: str) -> str:
 
 
 def typed(column: Row, separator: str = ",", decimal: str | None = None, *, first: bool = False) -> Any:
-    """Numbers if all are and nothing is lost. A first column of distinct values is ids, and stays text."""
+    """A column as numbers or flags if nothing is lost, or else as text. A first column of ids stays text."""
     ids = cells.is_distinct(column)
     if decimal is None or not doubtful_point(column):
-        decimal = find_decimal(column[:1000], separator)
+        decimal = find_decimal(column[:_MARK_CELLS], separator)
     values = None if first and ids else formats.parse_numbers(column, decimal)
     spelled = {cell.casefold() for cell in set(column)} - {"", "na"} if values is not None else set()
     if values is not None and not spelled & {"true", "false"} and not _CODE.search("\n".join(column)):

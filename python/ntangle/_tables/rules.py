@@ -36,6 +36,7 @@ def find_schema(
 
 
 def _matrix(schema: Schema, sample: Sample, choices: Choices) -> Schema | None:
+    """The schema of a matrix, by rules 2 to 4, or None if the table is no matrix."""
     header, declared = sample.header, sample.declared.kind
     if declared == "links":
         return None
@@ -43,33 +44,33 @@ def _matrix(schema: Schema, sample: Sample, choices: Choices) -> Schema | None:
         if not matrices.is_matrix(values, sample.height, choices):
             raise matrices.undecided(0, 1, square=True)
         declared = "matrix"
+    found: matrices.MatrixColumns | None
     if declared == "matrix":
-        labelled = header is not None and not header[0]
-        grid, schema = (
-            matrices.MatrixLayout(0 if labelled else None, int(labelled)),
-            replace(schema, basis="declaration"),
-        )
-    elif header and (matched := matrices.matching_labels(header, sample.rows, sample.height)):
-        grid, schema = matched, replace(schema, basis="header")
+        found = matrices.LABELLED if header is not None and not header[0] else matrices.BARE
+        schema = replace(schema, basis="declaration")
+    elif header and (found := matrices.matching_labels(header, sample.rows, sample.height)):
+        schema = replace(schema, basis="header")
     else:
         named = ends.named_ends(sample)
         # Names under an empty corner are those of a matrix's rows, even beside columns "p1" and "p2".
         named_rows = header and not header[0] and not cells.is_numeric(cells.column(sample.rows, 0))
-        if named and (named.standard or not named_rows):
-            return None
-        if (plain := matrices.plain_matrix(sample, choices)) is None:
-            return None
-        grid = plain
-    return replace(schema, kind="matrix", labels=grid.labels, values=range(grid.first, sample.width))
+        found = (
+            None if named and (named.standard or not named_rows) else matrices.plain_matrix(sample, choices)
+        )
+    if found is None:
+        return None
+    return replace(schema, kind="matrix", labels=found.labels, values=range(found.first, sample.width))
 
 
 def _links(schema: Schema, sample: Sample, choices: Choices, *, timed: bool) -> Schema:
+    """The schema of a list of links. The weight and the times are set aside before the ends are chosen."""
     given = {option: sample.place(option, wanted) for option, wanted in choices.columns.items()}
     if len(set(given.values())) < len(given):
         raise InputError(f"{', '.join(given)}: each must be in another column than the others")
     taken: set[int | None] = set(given.values())
-    if choices.weight is None and "weight" in (names := list(map(headings.plain, sample.header or ()))):
-        given["weight"] = sample.place("weight", "weight") if names.index("weight") not in taken else -1
+    names = list(map(headings.plain, sample.header or ()))
+    if choices.weight is None and "weight" in names and names.index("weight") not in taken:
+        given["weight"] = sample.place("weight", "weight")
         taken.add(given["weight"])
     named = ends.named_ends(sample)
     if named and not (choices.names_ends or taken.isdisjoint(named[:2])):
@@ -115,7 +116,7 @@ def _links(schema: Schema, sample: Sample, choices: Choices, *, timed: bool) -> 
     return replace(
         schema,
         ends=(source, target),
-        weight=None if given.get("weight", -1) < 0 else given["weight"],
+        weight=given.get("weight"),
         by=given.get("by"),
         time=time,
         end=until,
@@ -125,7 +126,7 @@ def _links(schema: Schema, sample: Sample, choices: Choices, *, timed: bool) -> 
 
 
 def _direction(sample: Sample, source: int, target: int) -> bool | None:
-    """From the file's comments, a column such as Gephi's ``Type``, or headings such as from and to."""
+    """Whether links are directed, as comments, a column such as Gephi's ``Type`` or the headings say."""
     if sample.declared.directed is not None or sample.header is None:
         return sample.declared.directed
     for place, heading in enumerate(sample.header[: sample.width]):
@@ -138,7 +139,10 @@ def _direction(sample: Sample, source: int, target: int) -> bool | None:
 
 
 def _keys(sample: Sample) -> tuple[int, ...]:
-    """Columns called ``id`` or ``name``, then the first after any row numbers, then such as ``mouse_id``."""
+    """The columns that could name the rows of a table of records, likeliest first.
+
+    Those called ``id`` or ``name`` lead, then the first after any row numbers, then such as ``mouse_id``.
+    """
     header = sample.header or [""] * sample.width
     named = [place for place, name in enumerate(header) if headings.plain(name) in headings.IDENTITIES]
     leading = range(

@@ -22,9 +22,12 @@ SPREAD_ROWS = 2000
 UNIX_TIME = 1e8
 """Seconds since 1970 have been above this since 1973."""
 _FLAG_SPELLINGS = 8
-"""Such as ``0``, ``1``, ``0.0`` and ``NA``."""
+"""A column of flags has at most this many spellings, such as ``0``, ``1``, ``0.0`` and ``NA``."""
+_TESTED_CELLS = 15
+"""A pattern is tried on about this many cells of a column, which is enough to see what most of them are."""
 
-NameOrPosition = str | int
+Column = str | int
+"""A name, or a position from 0. Digits as text are a name if a column has that name, or else a position."""
 
 
 def position(column: object) -> int | None:
@@ -34,7 +37,7 @@ def position(column: object) -> int | None:
     return column if isinstance(column, int) else None
 
 
-def option_for(header: Row | None, place: int) -> NameOrPosition:
+def option_for(header: Row | None, place: int) -> Column:
     """What a user would pass to mean this column."""
     name = header[place] if header and place < len(header) else ""
     return name if name and header and header.count(name) == 1 else place
@@ -57,7 +60,7 @@ class Declared(NamedTuple):
     """Whether it is CSV, which pandas may have written."""
 
 
-class Column:
+class ColumnSample:
     """The sampled cells of one column. They are fetched only if a rule asks for more than the heading."""
 
     def __init__(self, place: int, heading: str, fetch: Callable[[int], Row]) -> None:
@@ -77,7 +80,7 @@ class Column:
 
     @cached_property
     def numbers(self) -> Numbers | None:
-        """None unless it holds numbers, and nothing else but gaps."""
+        """Its values, or None unless it holds numbers and nothing else but gaps."""
         values = cells.numbers(self.cells)
         return None if values is None or np.isnan(values).all() else values
 
@@ -116,7 +119,7 @@ class Column:
 
     @cached_property
     def holds_dates(self) -> bool:
-        """Days, or times of day."""
+        """Whether it holds days or times of day."""
         return self.holds_days or self.matches(dates.CLOCK)
 
     def matches(self, pattern: str) -> bool:
@@ -124,21 +127,23 @@ class Column:
         return not self.is_numeric and self._mostly(re.compile(pattern).fullmatch)
 
     def _mostly(self, test: Callable[[str], object]) -> bool:
-        """A few bad cells are left for the reader to report."""
-        some = self.cells[:: len(self.cells) // 15 + 1]
+        """Whether most cells pass the test. A few bad cells are left for the reader to report."""
+        some = self.cells[:: len(self.cells) // _TESTED_CELLS + 1]
         return 2 * sum(map(bool, map(test, some))) > len(some)
 
-    def share(self, other: Column) -> float:
+    def share(self, other: ColumnSample) -> float:
         """The part of all their values that both columns have. It is large for the two ends of links."""
         return len(self.levels & other.levels) / max(1, len(self.levels | other.levels))
 
-    def loops(self, other: Column) -> float:
+    def loops(self, other: ColumnSample) -> float:
         """The part of the rows in which both columns have the same value."""
         return sum(map(str.__eq__, self.cells, other.cells)) / max(1, len(self.cells))
 
 
 @dataclass
 class Sample:
+    """The header and the first rows of a table, and a way to fetch cells from all through it."""
+
     header: Row | None
     rows: Rows
     """The first rows below the header."""
@@ -150,8 +155,10 @@ class Sample:
     """Gives a column's cells from all through the table, in order. Without it, ``rows`` must do."""
 
     @cached_property
-    def columns(self) -> list[Column]:
-        return [Column(place, self.heading(place), self.spread or self.top) for place in range(self.width)]
+    def columns(self) -> list[ColumnSample]:
+        return [
+            ColumnSample(place, self.heading(place), self.spread or self.top) for place in range(self.width)
+        ]
 
     def top(self, place: int) -> Row:
         return cells.column(self.rows, place)
@@ -159,10 +166,10 @@ class Sample:
     def heading(self, place: int) -> str:
         return self.header[place] if self.header and place < len(self.header) else ""
 
-    def option(self, place: int) -> NameOrPosition:
+    def option(self, place: int) -> Column:
         return option_for(self.header, place)
 
-    def place(self, option: str, wanted: NameOrPosition) -> int:
+    def place(self, option: str, wanted: Column) -> int:
         """The column that a user means: by its name, then in any case or spacing, then by position."""
         if isinstance(wanted, str):
             for spell in (str, headings.plain):

@@ -8,9 +8,10 @@ from typing import Any, Literal
 
 from ntangle._errors import InputError
 from ntangle._tables.cells import Row, Rows
-from ntangle._tables.sample import NameOrPosition
+from ntangle._tables.sample import Column
 
 SHOWN_ROWS = 5
+"""An error, or ``inspect``, shows this many rows of a table."""
 
 Options = dict[str, Any]
 """Keywords of ``ntangle.read``."""
@@ -20,14 +21,14 @@ Options = dict[str, Any]
 class Choices:
     """The options that bear on a table's schema."""
 
-    source: NameOrPosition | None = None
-    target: NameOrPosition | None = None
-    weight: NameOrPosition | None = None
-    by: NameOrPosition | None = None
+    source: Column | None = None
+    target: Column | None = None
+    weight: Column | None = None
+    by: Column | None = None
     bipartite: bool | None = None
     header: bool | None = None
-    time: NameOrPosition | None = None
-    end: NameOrPosition | None = None
+    time: Column | None = None
+    end: Column | None = None
     weighs_rows: bool = False
     """Whether a function gives the weights."""
 
@@ -36,7 +37,7 @@ class Choices:
         return self.source is not None or self.target is not None
 
     @property
-    def columns(self) -> dict[str, NameOrPosition]:
+    def columns(self) -> dict[str, Column]:
         """The columns that the user chose, by option."""
         given = {name: getattr(self, name) for name in ("source", "target", "weight", "by", "time", "end")}
         return {name: wanted for name, wanted in given.items() if wanted is not None}

@@ -9,12 +9,17 @@ import numpy as np
 
 from ntangle._errors import InputError
 from ntangle._tables import dates, ends, headings
-from ntangle._tables.sample import Column, Sample
+from ntangle._tables.matrices import RARE
+from ntangle._tables.sample import ColumnSample, Sample
 
 MIDNIGHT = r"[ T]00:00:00$"
 """How a spreadsheet's date ends, when it has no time of day."""
 _UNIX_SPREAD = 6
 """Most of a log's Unix times are within this factor of each other (1979 to 2024). Long ids are not."""
+_LEAST_SORTED = 10
+"""Fewer values than this may rise by chance."""
+_LEADING_COLUMNS = 6
+"""The ends of a log's links are among this many of its first columns."""
 
 
 def find_spell(sample: Sample, taken: set[int | None]) -> tuple[int, int] | None:
@@ -31,7 +36,7 @@ def find_spell(sample: Sample, taken: set[int | None]) -> tuple[int, int] | None
         backwards = (
             start.numbers is not None
             and end.numbers is not None
-            and (end.numbers < start.numbers).mean() > 0.1
+            and (end.numbers < start.numbers).mean() > RARE
         )
         if timed and len(others) >= 2 and not backwards and taken.isdisjoint(pair):
             return pair
@@ -39,11 +44,11 @@ def find_spell(sample: Sample, taken: set[int | None]) -> tuple[int, int] | None
 
 
 def find_time(sample: Sample, taken: set[int | None], ends_known: bool) -> int:
-    """By a heading such as ``date``, else by dates or Unix times, else by a heading such as ``year``."""
+    """The column of times: by a heading such as ``date``, by its values, or by one such as ``year``."""
     if (place := sample.declared.time) is not None:
         return _only(sample.columns[place : place + 1])
     free = [one for one in sample.columns if one.place not in taken and one.name not in headings.MEASURES]
-    signs: list[Callable[[Column], bool]] = [
+    signs: list[Callable[[ColumnSample], bool]] = [
         lambda one: headings.names_moment(one.heading),
         lambda one: one.holds_dates,
         lambda one: _holds_unix_times(sample, one),
@@ -64,11 +69,13 @@ def find_time(sample: Sample, taken: set[int | None], ends_known: bool) -> int:
                     "choose one with time="
                 )
             return place
-    return _only(_counts(sample, free, taken, ends_known))
+    return _only(_small_times(sample, free, taken, ends_known))
 
 
-def _counts(sample: Sample, free: Sequence[Column], taken: set[int | None], ends_known: bool) -> list[Column]:
-    """Small numbers could as well be ids or weights, so only their place and their order can tell."""
+def _small_times(
+    sample: Sample, free: Sequence[ColumnSample], taken: set[int | None], ends_known: bool
+) -> list[ColumnSample]:
+    """The columns of small numbers that could be times. Only place and order tell them from ids."""
     if sample.width < 3:
         return []
     pair = () if ends_known else ends.plain_ends(sample, ends.candidates(sample, set()))
@@ -84,7 +91,8 @@ def _counts(sample: Sample, free: Sequence[Column], taken: set[int | None], ends
     return found
 
 
-def _only(found: Sequence[Column]) -> int:
+def _only(found: Sequence[ColumnSample]) -> int:
+    """The position of the one column that was found to hold times. Raises if there are none or several."""
     if not found:
         raise InputError("no column holds times; if one does, give its name or position with time=")
     if len(found) > 1:
@@ -98,16 +106,16 @@ def _only(found: Sequence[Column]) -> int:
     return found[0].place
 
 
-def _holds_unix_times(sample: Sample, one: Column) -> bool:
-    """Long ids are as large, but they come again at the other end of links, or lie far apart."""
+def _holds_unix_times(sample: Sample, one: ColumnSample) -> bool:
+    """Whether a column holds Unix times. Long ids recur at the other end of links, or lie far apart."""
     if one.numbers is None or not one.is_unix_sized:
         return False
     # The start and the end of contacts share values too, but both rise.
-    sorted_alike = len(one.cells) > 9 and one.rises
-    for other in sample.columns[:6]:
-        if other is not one and one.share(other) > 0.1 and not (sorted_alike and other.rises):
+    is_sorted = len(one.cells) >= _LEAST_SORTED and one.rises
+    for other in sample.columns[:_LEADING_COLUMNS]:
+        if other is not one and one.share(other) > RARE and not (is_sorted and other.rises):
             return False
-    low, high = np.nanquantile(one.numbers, [0.1, 0.9])
+    low, high = np.nanquantile(one.numbers, [RARE, 1 - RARE])
     return bool(high < _UNIX_SPREAD * low)
 
 
