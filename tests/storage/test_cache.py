@@ -63,10 +63,10 @@ def test_a_file_that_changes_while_it_is_read_poisons_nothing(tmp_path, cache, m
 
     (path := tmp_path / "moving.txt").write_text(before := "1 2\n2 3\n")
     # The cache is asked for a file's record once its bytes are hashed, and before they are parsed.
-    recall = job._Run._recall
+    recall = job._CachedJob._recall
     with monkeypatch.context() as patched:
         patched.setattr(
-            job._Run, "_recall", lambda *given: path.write_text("1 2\n2 3\n3 1\n") and recall(*given)
+            job._CachedJob, "_recall", lambda *given: path.write_text("1 2\n2 3\n3 1\n") and recall(*given)
         )
         nt.signatures(path, cache=cache)
     path.write_text(before)

@@ -53,7 +53,7 @@ def compare(
         ``"precomputed"`` takes your own distances. An option that the metric does not take is refused.
     weighted
         True uses the weights: the distance is the mean over four nested cuts, each of which keeps the
-        strongest links. False uses links alone. So does the default, but it refuses networks that are
+        strongest links. False ignores them. The default ignores them too, but refuses networks that are
         weighted and nearly complete. ``"euclidean"`` and ``"correlation"`` use weights unless it is False.
     directed
         True uses the direction of the links. A metric with no directed form refuses it.
@@ -64,11 +64,12 @@ def compare(
         ``"growth"``, the default, grows subgraphs from random nodes. ``"uniform"`` makes all of them equally
         likely.
     statistics
-        Any of ``"edges"`` (the default), ``"max_degree"``, ``"triangles"`` and ``"leaves"``.
+        Any of ``"edges"`` (the default), ``"max_degree"``, ``"triangles"`` and ``"leaves"``. With direction,
+        ``"mutual"``, ``"sources"`` and ``"sinks"`` are always measured too.
     node_attribute
         For ``metric="wl"``, the attribute that labels the nodes. By default their degrees do.
     profile
-        True also keeps what ``metric="profile"`` needs.
+        True also keeps what ``metric="profile"`` needs, so that the signatures serve that metric too.
     tolerance
         The largest KS error of each distribution at 95% confidence, or the largest error of a ``"netlsd"``
         distance. It is 0.01 by default, and 0 asks for exact counts (uniform ensemble only). With weights it
@@ -76,9 +77,9 @@ def compare(
     samples
         A fixed number of walks or particles, in place of ``tolerance``.
     seed
-        With the graph and the options, it decides the result. It is 0 by default.
+        The random seed, 0 by default. The same graph, options and seed always give the same result.
     threads
-        All cores by default. The result is the same for any number.
+        How many threads to use, all cores by default. The result is the same for any number.
     cache
         A folder in which to keep each finished signature. A rerun computes only what is missing from it.
     executor
@@ -151,7 +152,7 @@ def distance(
         Any metric of :func:`ntangle.compare` but ``"precomputed"``.
     weighted
         True uses the weights: the distance is the mean over four nested cuts, each of which keeps the
-        strongest links. False uses links alone. So does the default, but it refuses networks that are
+        strongest links. False ignores them. The default ignores them too, but refuses networks that are
         weighted and nearly complete. ``"euclidean"`` and ``"correlation"`` use weights unless it is False.
     directed
         True uses the direction of the links. A metric with no directed form refuses it.
@@ -162,11 +163,12 @@ def distance(
         ``"growth"``, the default, grows subgraphs from random nodes. ``"uniform"`` makes all of them equally
         likely.
     statistics
-        Any of ``"edges"`` (the default), ``"max_degree"``, ``"triangles"`` and ``"leaves"``.
+        Any of ``"edges"`` (the default), ``"max_degree"``, ``"triangles"`` and ``"leaves"``. With direction,
+        ``"mutual"``, ``"sources"`` and ``"sinks"`` are always measured too.
     node_attribute
         For ``metric="wl"``, the attribute that labels the nodes. By default their degrees do.
     profile
-        True also keeps what ``metric="profile"`` needs.
+        True also keeps what ``metric="profile"`` needs, so that the signatures serve that metric too.
     tolerance
         The largest KS error of each distribution at 95% confidence, or the largest error of a ``"netlsd"``
         distance. It is 0.01 by default, and 0 asks for exact counts (uniform ensemble only). With weights it
@@ -174,9 +176,9 @@ def distance(
     samples
         A fixed number of walks or particles, in place of ``tolerance``.
     seed
-        With the graph and the options, it decides the result. It is 0 by default.
+        The random seed, 0 by default. The same graph, options and seed always give the same result.
     threads
-        All cores by default. The result is the same for any number.
+        How many threads to use, all cores by default. The result is the same for any number.
 
     Returns
     -------
@@ -187,6 +189,10 @@ def distance(
     See Also
     --------
     compare : All pairs of a collection, with each network described once.
+
+    References
+    ----------
+    Gallos and Fefferman (2014), Revealing effective classifiers through network comparison.
 
     Examples
     --------
@@ -203,5 +209,5 @@ def distance(
         given = shared | given if all(shared.values()) else given
     elif not ready and sizes is None and n is not None and n not in DEFAULT_SIZES:
         given["sizes"] = [_checks.whole_number("n", n, 3, MAX_SIZE)]
-    pair = [item if isinstance(item, Signature) else network(item) for item in (a, b)]
+    pair = [item if isinstance(item, Signature) else network(item, threads=threads) for item in (a, b)]
     return Comparison(gather(pair, given, metric=metric), metric, threads).pairs(n).between(0, 1)

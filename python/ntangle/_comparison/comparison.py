@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +13,9 @@ from ntangle._comparison import graphs, outliers, scaling
 from ntangle._comparison.tree import Tree, upgma
 from ntangle._distance import Pairs
 from ntangle._errors import InputError, LimitError
+from ntangle._interactive import ROWS_IN_A_NOTEBOOK, hiding, notebook_html
 from ntangle._metrics import Metric, metric_named
-from ntangle._signature import Signatures, traits
+from ntangle._signature import Signatures, Statistic, traits
 from ntangle._signature.options import spell_sizes
 from ntangle._words import counted
 
@@ -24,9 +24,10 @@ if TYPE_CHECKING:
     import rustworkx as rx
 
 MAX_NETWORKS = 30_000
-"""For anything that needs all pairs: their square matrix takes 7.2 GB."""
+"""The limit for anything that needs all pairs. The square matrix of this many networks takes 7.2 GB."""
 
 
+@hiding("condensed", "errors", "has_networks", "included", "pairs", "row")
 class Comparison:
     """Distances between networks, computed on demand. Make one with :func:`ntangle.compare`.
 
@@ -38,17 +39,24 @@ class Comparison:
     ----------
     metric
         The name of the distance.
-    definition
-        Its record, with its range (``highest``), ``triangle``, ``methods`` and ``citation``.
     sizes
         The sizes of the combined distance: those given, or else the default ones that any network reaches.
         It is empty for a metric without sizes.
     threads
         How many threads compute the distances, or None for all cores.
+
+    See Also
+    --------
+    compare : Makes one.
+    explain : Which properties of the networks account for the distances.
+    report : One page with the findings and figures.
     """
 
     has_networks = True
-    """False if the distances were given as a matrix, so that there are no signatures and no sizes."""
+    """False if the distances were given as a matrix, so that there are no signatures and no sizes.
+
+    :meta private:
+    """
 
     def __init__(self, signatures: Signatures, metric: str, threads: int | None = None) -> None:
         self._signatures, self._table = signatures, signatures.table
@@ -58,11 +66,16 @@ class Comparison:
 
     @property
     def definition(self) -> Metric:
+        """The facts about the metric.
+
+        ``highest`` is its largest value, ``triangle`` says whether it obeys the triangle inequality, and
+        ``methods`` and ``citation`` are text for a paper.
+        """
         return metric_named(self.metric)
 
     @property
     def signatures(self) -> Signatures:
-        """What is compared."""
+        """The signatures that are compared. A comparison of precomputed distances has none, and raises."""
         return self._signatures
 
     @property
@@ -73,7 +86,7 @@ class Comparison:
 
     @property
     def names(self) -> list[str]:
-        """The names of the networks, in the order of the input. A *row* is a position in this list."""
+        """The names of the networks, in the order of the input."""
         return list(self.signatures)
 
     @property
@@ -107,7 +120,7 @@ class Comparison:
         import pandas as pd
 
         largest, included = self.signatures.largest_components, self.included()
-        # The sizes that a network reaches, and that pass half of its largest component.
+        # For each network, the sizes that lie between half of its largest component and the whole.
         spans = np.searchsorted(self.sizes, [largest / 2, largest], side="right").T.tolist()
         spelled = {(first, end): spell_sizes(self.sizes[first:end]) for first, end in set(map(tuple, spans))}
         reach = pd.DataFrame(
@@ -128,37 +141,75 @@ class Comparison:
         return audit if labels is None else audit.join(labels.astype(object))
 
     def subset(self, names: Iterable[str]) -> Comparison:
-        """The comparison of the networks with these names, in this order. No distance changes."""
+        """The comparison of some of the networks. No distance changes.
+
+        Parameters
+        ----------
+        names
+            The networks to keep, in the order wanted.
+
+        Returns
+        -------
+        Comparison
+        """
         return Comparison(self.signatures.subset(names), self.metric, self.threads)
 
     def row(self, name: object) -> int:
-        """The position of a network among :attr:`names`."""
+        """The position of a network among :attr:`names`.
+
+        :meta private:
+        """
         return self.signatures.contents.row(name)
 
     def unused(self) -> list[str]:
-        """A sentence for each thing that the input had and the distance did not use, with the option for it.
+        """What the input had and the distance did not use: weights, direction, or shared nodes.
 
-        These are weights, direction, and nodes that the networks share.
+        Returns
+        -------
+        list of str
+            A sentence for each, which names the option that would use it.
         """
         return list(traits.unused(self._table, self.definition).values()) if self.has_networks else []
 
     def included(self, n: int | None = None) -> NDArray[np.bool_]:
-        """Whether each network has distances. All do, except at a single size that some are too small for."""
+        """Whether each network has distances. All do, except at a single size that some are too small for.
+
+        :meta private:
+        """
         undefined = self.pairs(n).undefined
         return np.ones(len(self.names), bool) if undefined is None else ~undefined
 
     def left_out(self, n: int | None = None) -> list[str]:
-        """The networks that trees and graphs leave out at a single size, for want of so large a component."""
+        """The networks that have no distances at a single size, because no component of theirs is so large.
+
+        Trees and graphs at that size leave them out.
+
+        Parameters
+        ----------
+        n
+            One subgraph size. By default, the combined distance, which leaves out no network unless it has
+            only one size.
+
+        Returns
+        -------
+        list of str
+        """
         names = self.names
         return [names[row] for row in np.flatnonzero(~self.included(n)).tolist()]
 
-    def pairs(self, n: int | None = None, *, statistic: str | None = None) -> Pairs:
-        """An object that computes the distances between any rows, without the whole matrix."""
+    def pairs(self, n: int | None = None, *, statistic: Statistic | None = None) -> Pairs:
+        """An object that computes the distances between any rows, without the whole matrix.
+
+        :meta private:
+        """
         self.definition.check_choice_of_size(statistic)
         return self._table.pairs(self.metric, self._sizes(n), statistic, self.threads)
 
     def errors(self, n: int | None = None) -> NDArray[np.float64]:
-        """Each network's share of the 95% bound on a distance: 0 if it is exact, and NaN if it is unknown."""
+        """Each network's share of the 95% bound on a distance: 0 if it is exact, and NaN if it is unknown.
+
+        :meta private:
+        """
         return self._table.error_shares(self.metric, self._sizes(n))
 
     def condensed(self, n: int | None = None) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
@@ -166,6 +217,8 @@ class Comparison:
 
         The order of names makes ties independent of the order of the input. The array is kept for the next
         call, so do not write to it.
+
+        :meta private:
         """
         rows = np.array(
             sorted(np.flatnonzero(self.included(n)).tolist(), key=self.names.__getitem__), np.int64
@@ -173,11 +226,11 @@ class Comparison:
         check_count(len(rows))
         latest = self._latest
         if latest is None or latest[0] != n:
-            self._latest = latest = None
+            self._latest = latest = None  # The old distances are freed before the new ones are made.
             self._latest = latest = n, self.pairs(n).condensed(rows)
         return rows, latest[1]
 
-    def distances(self, n: int | None = None, *, statistic: str | None = None) -> pd.DataFrame:
+    def distances(self, n: int | None = None, *, statistic: Statistic | None = None) -> pd.DataFrame:
         """The square matrix of distances, with the networks in the order of the input.
 
         Parameters
@@ -190,11 +243,17 @@ class Comparison:
         Returns
         -------
         pandas.DataFrame
+            A row and a column for each network.
+
+        See Also
+        --------
+        bounds : How far sampling may have moved each distance.
+        ntangle.plot.heatmap : Draws the matrix.
         """
         check_count(count := len(self.names))
         pairs, latest = self.pairs(n, statistic=statistic), self._latest
         if self.definition.has_kernel and latest is not None:
-            # A kernel's distances can cost far more than a copy.
+            # These metrics can take far longer to compute again than to copy from the last result.
             from scipy.spatial.distance import squareform
 
             ranks = np.argsort(self.condensed()[0])
@@ -202,17 +261,42 @@ class Comparison:
         return self._frame(pairs.square(np.arange(count)))
 
     def bounds(self, n: int | None = None) -> pd.DataFrame:
-        """How far sampling may have moved each of :meth:`distances`: the sum of the two error bounds.
+        """How far sampling may have moved each of :meth:`distances`: the sum of two 95% error bounds.
 
-        It is 0 for an exact distance. It is NaN where no bound is known, as for a sampled Jensen-Shannon
-        distance, which a KS error does not bound.
+        Parameters
+        ----------
+        n
+            One subgraph size. By default, the combined distance.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row and a column for each network. It is 0 for an exact distance. It is NaN where no bound is
+            known, as for a sampled Jensen-Shannon distance, which a KS error does not bound.
         """
         check_count(len(self.names))
         errors = self.errors(n)
         return self._frame(np.add.outer(errors, errors))
 
-    def by_size(self, a: str, b: str, *, statistic: str | None = None) -> pd.Series[float]:
-        """The distance between two named networks at each size that the signatures hold."""
+    def by_size(self, a: str, b: str, *, statistic: Statistic | None = None) -> pd.Series[float]:
+        """The distance between two networks at each subgraph size that the signatures hold.
+
+        Parameters
+        ----------
+        a, b
+            The names of the networks.
+        statistic
+            One statistic, in place of the mean over all that were measured.
+
+        Returns
+        -------
+        pandas.Series
+            Distances by size. They are NaN at the sizes that either network is too small for.
+
+        See Also
+        --------
+        ntangle.plot.by_size : Draws them.
+        """
         import pandas as pd
 
         self.definition.check_choice_of_size("by_size")
@@ -221,9 +305,23 @@ class Comparison:
         return pd.Series(distances, index=pd.Index(sizes, name="n"), name="distance")
 
     def by_part(self, a: str, b: str) -> pd.Series[float]:
-        """What each part adds to the distance between two named networks, largest first. They sum to it.
+        """What each part of the metric adds to the distance between two networks.
 
         The parts are the sizes and statistics, or those of the profile. Any other metric is one part.
+
+        Parameters
+        ----------
+        a, b
+            The names of the networks.
+
+        Returns
+        -------
+        pandas.Series
+            The parts, largest first. They sum to the distance.
+
+        See Also
+        --------
+        ntangle.plot.by_part : Draws them.
         """
         import pandas as pd
 
@@ -233,17 +331,55 @@ class Comparison:
         return parts.sort_values(ascending=False, kind="stable")
 
     def closest(self, count: int = 5, n: int | None = None) -> pd.DataFrame:
-        """The ``count`` closest pairs, with columns ``a``, ``b`` and ``distance``."""
+        """The pairs of networks that are most alike.
+
+        Parameters
+        ----------
+        count
+            How many pairs to give.
+        n
+            One subgraph size. By default, the combined distance.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each pair, closest first, with the columns ``a``, ``b`` and ``distance``.
+
+        See Also
+        --------
+        Signatures.nearest : The networks that are most like a given one.
+        """
         import pandas as pd
 
+        count = _checks.whole_number("count", count, 1)
         rows, condensed = self.condensed(n)
-        pairs = graphs.smallest(condensed, _checks.whole_number("count", count, 1))
+        pairs = graphs.smallest(condensed, count)
         names = np.array(self.names, object)
         a, b = (names[rows[end]] for end in graphs.ends(pairs, len(rows)))
         return pd.DataFrame({"a": a, "b": b, "distance": condensed[pairs]})
 
     def upgma(self, n: int | None = None) -> Tree:
-        """The average-linkage tree."""
+        """The tree that average-linkage clustering (UPGMA) makes of the networks.
+
+        Parameters
+        ----------
+        n
+            One subgraph size. By default, the combined distance.
+
+        Returns
+        -------
+        Tree
+            It can be cut into clusters, or written in Newick format.
+
+        See Also
+        --------
+        ntangle.plot.dendrogram : Draws it.
+
+        References
+        ----------
+        Sokal and Michener (1958), A statistical method for evaluating systematic relationships, University of
+        Kansas Science Bulletin 38.
+        """
         rows, condensed = self.condensed(n)
         if len(rows) < 2:
             large = f" with a component of {self._sizes(n)[0]} nodes" if self.left_out(n) else ""
@@ -251,12 +387,48 @@ class Comparison:
         return upgma(self._names_in_order(rows), _ranks(rows), condensed)
 
     def mst(self, n: int | None = None) -> rx.PyGraph[str, float]:
-        """The minimum spanning tree. A node holds a name, and an edge a distance."""
+        """The minimum spanning tree, which links all the networks by the least total distance.
+
+        Parameters
+        ----------
+        n
+            One subgraph size. By default, the combined distance.
+
+        Returns
+        -------
+        rustworkx.PyGraph
+            Each node holds the name of a network, and each edge a distance.
+
+        See Also
+        --------
+        ntangle.plot.mst : Draws it.
+
+        References
+        ----------
+        Prim (1957), Shortest connection networks and some generalizations, Bell System Technical Journal 36.
+        """
         rows, condensed = self.condensed(n)
         return self._graph(rows, condensed, graphs.spanning_pairs(condensed, len(rows)))
 
     def threshold(self, cutoff: float, n: int | None = None) -> rx.PyGraph[str, float]:
-        """Links the networks at most ``cutoff`` apart. A node holds a name, and an edge a distance."""
+        """The graph that links each two networks that are at most ``cutoff`` apart.
+
+        Parameters
+        ----------
+        cutoff
+            The largest distance that gives a link.
+        n
+            One subgraph size. By default, the combined distance.
+
+        Returns
+        -------
+        rustworkx.PyGraph
+            Each node holds the name of a network, and each edge a distance.
+
+        See Also
+        --------
+        ntangle.plot.threshold : Draws it.
+        """
         cutoff = _checks.number("cutoff", cutoff, 0)
         rows, condensed = self.condensed(n)
         return self._graph(rows, condensed, np.flatnonzero(condensed <= cutoff))
@@ -279,6 +451,11 @@ class Comparison:
         pandas.DataFrame
             By name, the most unusual first, with the columns ``score`` and ``outlier``. ``attrs["k"]`` is k.
             Among fewer than eight networks, none is called an outlier.
+
+        References
+        ----------
+        Ramaswamy, Rastogi and Shim (2000), Efficient algorithms for mining outliers from large data sets,
+        Proceedings of SIGMOD.
 
         Examples
         --------
@@ -314,6 +491,10 @@ class Comparison:
             A row for each included network, in the order of the input, and columns ``PC1``, ``PC2``, ...
             ``attrs["explained"]`` gives each coordinate's share of the variation.
 
+        See Also
+        --------
+        ntangle.plot.embedding : Draws the first two.
+
         References
         ----------
         Gower (1966), Some distance properties of latent root and vector methods used in multivariate
@@ -321,9 +502,9 @@ class Comparison:
         """
         import pandas as pd
 
+        k = _checks.whole_number("k", k, 1, int(self.included(n).sum()) or None)
         rows, square = self._square_by_name(n)
-        k = _checks.whole_number("k", k, 1, len(rows))
-        points, shares = scaling.principal_coordinates(square, None, k)
+        points, shares = scaling.principal_coordinates(square, None, k, overwrite=True)
         columns = [f"PC{axis}" for axis in range(1, k + 1)]
         table = pd.DataFrame(points[np.argsort(rows)], self._names_in_order(rows), columns)
         table.attrs["explained"] = tuple(shares.tolist())
@@ -366,7 +547,8 @@ class Comparison:
         options = self._table.options
         if n is not None:
             return (options.sizes[options.level(n)],)
-        # Fewer sizes give the same distances sooner, but a single one would mean NaN for the smallest.
+        # Sizes that no network reaches change no distance, so they are left out. Two are kept, because at a
+        # single size a network that is too small has no distances.
         return self.sizes if len(self.sizes) > 1 else options.sizes[:2]
 
     def _names_in_order(self, rows: NDArray[np.int64]) -> list[str]:
@@ -398,8 +580,12 @@ class Comparison:
         return f"<Comparison: {', '.join(words)}>"
 
     def _repr_html_(self) -> str:
-        lines = "".join(f"<p>{html.escape(line)}</p>" for line in [repr(self)[1:-1], *self.unused()])
-        return lines + self.subset(self.names[:12]).distances().to_html(float_format="{:.3f}".format)
+        names, sentences = self.names, self.unused()
+        if len(names) > ROWS_IN_A_NOTEBOOK:
+            sentences.append(
+                f"These are the first {ROWS_IN_A_NOTEBOOK} networks; distances() gives them all."
+            )
+        return notebook_html(self, sentences, self.subset(names[:ROWS_IN_A_NOTEBOOK]).distances())
 
 
 def _ranks(rows: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -1,8 +1,12 @@
-"""Graphs from a condensed distance matrix. A pair is known by its position in that matrix."""
+"""Rows, closest pairs and graphs from a condensed distance matrix.
+
+A condensed matrix lists the distances above the diagonal row by row, as in SciPy. A pair of items is known by
+its position in that list.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +17,15 @@ if TYPE_CHECKING:
 
 Positions = NDArray[np.int64]
 
+CELLS_AT_ONCE = 1 << 18
+"""Passes over a matrix take this many distances at a time, which keeps their temporary arrays small."""
+
+
+def row_blocks(count: int) -> Iterator[slice]:
+    """The rows of a square matrix of ``count`` items, a few at a time."""
+    step = max(CELLS_AT_ONCE // max(count, 1), 1)
+    return (slice(start, min(start + step, count)) for start in range(0, count, step))
+
 
 def row_starts(count: int) -> Positions:
     """The position of the pair ``(i, i + 1)`` for each ``i``."""
@@ -20,7 +33,13 @@ def row_starts(count: int) -> Positions:
     return rows * (2 * count - rows - 1) // 2
 
 
+def _row_offsets(count: int) -> Positions:
+    """The pair ``(i, j)`` with ``i < j`` has the position ``offsets[i] + j``."""
+    return row_starts(count) - np.arange(count) - 1
+
+
 def ends(pairs: Positions, count: int) -> tuple[Positions, Positions]:
+    """The smaller and the larger item of each pair."""
     starts = row_starts(count)
     first = np.searchsorted(starts, pairs, side="right") - 1
     return first, pairs - starts[first] + first + 1
@@ -31,28 +50,31 @@ def block(
 ) -> NDArray[np.float64]:
     """Some rows and columns of the square matrix."""
     low, high = np.minimum.outer(rows, columns), np.maximum.outer(rows, columns)
-    return np.where(low == high, 0.0, condensed[row_starts(count)[low] + high - low - 1])
+    return np.where(low == high, 0.0, condensed[_row_offsets(count)[low] + high])
 
 
 def smallest(condensed: NDArray[np.float64], count: int) -> Positions:
-    """The closest pairs, in order; of equals, the earlier."""
-    chunk = 1 << 20
+    """The ``count`` closest pairs, in order. Of equally close pairs, the earlier comes first."""
     best = np.empty(0, np.int64)
-    for start in range(0, len(condensed), chunk):
-        block = condensed[start : start + chunk]
-        limit = (
-            condensed[best[-1]]
-            if len(best) == count
-            else np.partition(block, min(count, len(block)) - 1)[:count].max()
-        )
-        best = np.concatenate([best, start + np.flatnonzero(block <= limit)])
+    # Each step sorts the best so far again, so a step is never shorter than they are.
+    step = max(CELLS_AT_ONCE, count)
+    for start in range(0, len(condensed), step):
+        some = condensed[start : start + step]
+        if start:
+            candidates = some < condensed[best[-1]]
+        else:
+            candidates = some <= np.partition(some, min(count, len(some)) - 1)[:count].max()
+        best = np.concatenate([best, start + np.flatnonzero(candidates)])
         best = best[np.argsort(condensed[best], kind="stable")[:count]]
     return best
 
 
 def spanning_pairs(condensed: NDArray[np.float64], count: int) -> Positions:
-    """Prim's algorithm. Unlike SciPy's it keeps zero distances, and ties go to the earlier item."""
-    before_row = row_starts(count) - np.arange(count) - 1
+    """The pairs of a minimum spanning tree, by Prim's algorithm in quadratic time.
+
+    SciPy's would take a distance of zero for a missing link. Ties go to the earlier item.
+    """
+    before_row = _row_offsets(count)
     outside = np.arange(1, count)
     best_pair = outside - 1
     best = condensed[best_pair]
@@ -73,6 +95,7 @@ def spanning_pairs(condensed: NDArray[np.float64], count: int) -> Positions:
 def build(
     names: Sequence[str], first: Positions, second: Positions, distances: NDArray[np.float64]
 ) -> rx.PyGraph[str, float]:
+    """A graph with a node for each name, and an edge from each of ``first`` to its own of ``second``."""
     import rustworkx as rx
 
     graph: rx.PyGraph[str, float] = rx.PyGraph()

@@ -1,4 +1,4 @@
-"""The DataFrame that holds a kernel."""
+"""The DataFrame that holds a kernel. It has a module of its own so that pandas loads only when needed."""
 
 from __future__ import annotations
 

@@ -13,13 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ntangle._comparison.comparison import Comparison, check_count
+from ntangle._comparison.graphs import row_blocks
 from ntangle._distance import MatrixPairs, Pairs
 from ntangle._errors import InputError
 from ntangle._formats.options import naming
 from ntangle._input import read_table
 from ntangle._metrics import PRECOMPUTED, Metric
 from ntangle._network import READ
-from ntangle._signature import Signatures
+from ntangle._signature import Signatures, Statistic
 from ntangle._tables import id_text
 from ntangle._words import listed, no_network_named
 
@@ -31,7 +32,7 @@ _ROUNDING = 1e-6
 
 
 class Precomputed(Comparison):
-    """Has the names and the distances, and nothing else about the networks."""
+    """A comparison that knows the names and the distances, and nothing else about the networks."""
 
     has_networks = False
 
@@ -81,7 +82,7 @@ class Precomputed(Comparison):
             raise InputError(no_network_named(name, self._rows))
         return self._rows[str(name)]
 
-    def pairs(self, n: int | None = None, *, statistic: str | None = None) -> Pairs:
+    def pairs(self, n: int | None = None, *, statistic: Statistic | None = None) -> Pairs:
         PRECOMPUTED.check_choice_of_size(statistic if n is None else n)
         return MatrixPairs(self._matrix)
 
@@ -135,11 +136,12 @@ def _named(given: Any) -> tuple[list[str], NDArray[np.float64]]:
 
 
 def _checked(names: list[str], matrix: NDArray[np.float64]) -> tuple[list[str], NDArray[np.float64]]:
-    """With any rounding error removed, so that it is exactly symmetric and zero on the diagonal."""
+    """Checks the matrix, and removes rounding errors in place: it ends symmetric and zero on the diagonal."""
 
-    def refuse(faults: NDArray[np.bool_], rule: str) -> None:
+    def refuse(faults: NDArray[np.bool_], rule: str, first: int = 0) -> None:
+        """``faults`` covers the part of the matrix that starts at this row and column."""
         if faults.any():
-            row, column = np.unravel_index(faults.argmax(), faults.shape)
+            row, column = np.add(np.unravel_index(faults.argmax(), faults.shape), first)
             back = f", and {matrix[column, row]:.10g} the other way" * (rule == "symmetric")
             raise InputError(
                 f"precomputed distances must be {rule}, but from {names[row]!r} to {names[column]!r} "
@@ -147,12 +149,14 @@ def _checked(names: list[str], matrix: NDArray[np.float64]) -> tuple[list[str], 
             )
 
     refuse(~np.isfinite(matrix), "finite numbers, with none missing")
-    slack = _ROUNDING * np.abs(matrix).max()
+    slack = _ROUNDING * max(matrix.max(), -matrix.min())
     refuse(matrix < -slack, "non-negative")
-    refuse(np.abs(matrix - matrix.T) > slack, "symmetric")
+    for rows in row_blocks(len(matrix)):
+        upper, lower = matrix[rows, rows.start :], matrix[rows.start :, rows].T
+        refuse(np.abs(upper - lower) > slack, "symmetric", rows.start)
+        upper[:] = lower[:] = np.maximum((upper + lower) / 2, 0)
     refuse(
         np.diag(matrix.diagonal() > slack), "zero on the diagonal (turn similarities into distances first)"
     )
-    matrix = np.maximum((matrix + matrix.T) / 2, 0)
     np.fill_diagonal(matrix, 0)
     return names, matrix

@@ -11,31 +11,37 @@ from ntangle._errors import LimitError
 Matrix = NDArray[np.float64]
 
 MAX_KERNEL = 10_000
-"""The networks in a kernel. It needs all the eigenvalues, which take minutes at this size."""
+"""The most networks in a kernel. It needs all the eigenvalues, which take minutes at this size."""
 _MOST_FOR_DENSE = 500
 """Past this many rows, a few eigenvalues are found by Lanczos iteration, in quadratic time."""
+_ROWS_FOR_A_VECTOR = 20
+"""Lanczos iteration pays only while the eigenvalues wanted are under one for this many rows."""
 _ROUNDING = 1e-10
 """An eigenvalue below this share of the trace is zero."""
 
 
 def principal_coordinates(
-    distances: Matrix, landmarks: NDArray[np.int64] | None, axes: int = 2
+    distances: Matrix, landmarks: NDArray[np.int64] | None, axes: int = 2, *, overwrite: bool = False
 ) -> tuple[Matrix, Matrix]:
     """Classical scaling (Gower 1966): a point for each item, and each axis's share of the variation.
 
     The rows of ``distances`` are the ``landmarks`` and its columns are all the items. Without landmarks it
-    is square. Each axis points towards the landmark that lies furthest along it.
+    is square. Each axis points towards the landmark that lies furthest along it. With ``overwrite``, the work
+    is done in the given matrix, and no second one is made.
     """
-    squares = distances**2
-    among = squares if landmarks is None else squares[:, landmarks]
-    means = among.mean(axis=1)
-    inner = (means + means[:, None] - means.mean() - among) / 2
+    among = slice(None) if landmarks is None else landmarks
+    # Centring the squared distances on the landmarks turns them into inner products.
+    products = np.square(distances, out=distances if overwrite else None)
+    products -= products[:, among].mean(axis=1, keepdims=True)
+    products -= products.mean(axis=0)
+    products /= -2
+    inner = products[:, among]
     total = np.trace(inner)
     with one_blas_thread():
         values, vectors = _largest_eigenvalues(inner, axes)
         values = np.where(values > _ROUNDING * total, values, 0)
         vectors = vectors * np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(axes)])
-        points = (means[:, None] - squares).T @ vectors / (2 * np.sqrt(np.where(values > 0, values, np.inf)))
+        points = products.T @ vectors / np.sqrt(np.where(values > 0, values, np.inf))
     return points, values / (total or 1)
 
 
@@ -45,7 +51,7 @@ def _largest_eigenvalues(matrix: Matrix, count: int) -> tuple[Matrix, Matrix]:
     from scipy.sparse.linalg import eigsh
 
     size = len(matrix)
-    if size > _MOST_FOR_DENSE and count < size // 20 and matrix.any():
+    if size > _MOST_FOR_DENSE and count < size // _ROWS_FOR_A_VECTOR and matrix.any():
         values, vectors = eigsh(matrix, count, which="LA", v0=np.random.default_rng(0).normal(size=size))
     else:
         values, vectors = linalg.eigh(matrix, subset_by_index=(size - count, size - 1))
@@ -63,14 +69,17 @@ def check_kernel_count(count: int) -> None:
 
 
 def kernel(distances: Matrix) -> Matrix:
-    """``exp(-d / median)``, less its negative eigenvalues, and scaled to ones on the diagonal."""
+    """``exp(-d / median)``, with negative eigenvalues set to zero and ones on the diagonal, made in place."""
     from scipy import linalg
 
-    apart = distances[distances > 0]
-    similar = np.exp(-distances / (np.median(apart) if len(apart) else 1))
+    distances /= -np.median(distances[distances > 0], overwrite_input=True) if distances.any() else 1
+    similar = np.exp(distances, out=distances)
     with one_blas_thread():
         values, vectors = linalg.eigh(similar, driver="evd")
         negative = vectors[:, values < 0] * np.sqrt(-values[values < 0])
+        del vectors
         similar += negative @ negative.T
     scale = np.sqrt(similar.diagonal())
-    return np.asarray((similar + similar.T) / (2 * np.outer(scale, scale)))
+    similar += similar.T
+    similar /= 2 * np.outer(scale, scale)
+    return similar

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from ntangle import _checks
 from ntangle._distance import average_linkage
+from ntangle._interactive import notebook_html
+from ntangle._words import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,6 +29,11 @@ class Tree:
         The networks in the tree, in the order of the input.
     linkage
         SciPy's linkage matrix, in which leaf ``i`` is ``names[i]``.
+
+    See Also
+    --------
+    Comparison.upgma : Makes one.
+    ntangle.plot.dendrogram : Draws it.
     """
 
     names: tuple[str, ...]
@@ -38,11 +45,27 @@ class Tree:
         return [self.names[node] for node in self._walk() if node < len(self.names)]
 
     def clusters(self, k: int) -> pd.Series[int]:
-        """Each network's cluster, from 1 to ``k`` along the tree, without the last ``k - 1`` merges."""
+        """Cuts the tree into ``k`` clusters, by undoing its last ``k - 1`` merges.
+
+        Parameters
+        ----------
+        k
+            The number of clusters.
+
+        Returns
+        -------
+        pandas.Series
+            The cluster of each network, by name. Clusters are numbered from 1 to ``k`` along the tree.
+
+        See Also
+        --------
+        clearest_cut : Suggests a value for ``k``.
+        """
         import pandas as pd
 
         count = len(self.names)
         first_undone = 2 * count - _checks.whole_number("k", k, 1, count)
+        # The root of each cluster is among these nodes, and the walk passes it just before its leaves.
         tops = {len(self.linkage) + count - 1, *self._children()[first_undone - count :].ravel().tolist()}
         clusters, cluster = np.empty(count, np.int64), 0
         for node in self._walk():
@@ -52,15 +75,29 @@ class Tree:
         return pd.Series(clusters, index=list(self.names), name="cluster")
 
     def clearest_cut(self, most: int = 9) -> int | None:
-        """The number of clusters, up to ``most``, that lie below the widest gap between two merges.
+        """The number of clusters that lie below the widest gap between two successive merges.
 
-        It is None for fewer than four networks, and if the highest merges are all at one height.
+        Parameters
+        ----------
+        most
+            The largest number of clusters to consider.
+
+        Returns
+        -------
+        int or None
+            None for fewer than four networks, and if the highest merges are all at one height.
         """
-        gaps = -np.diff(self.linkage[::-1, 2][:most])
+        gaps = -np.diff(self.linkage[::-1, 2][: _checks.whole_number("most", most, 1)])
         return int(gaps.argmax()) + 2 if len(self.names) >= 4 and gaps.max(initial=0) > 0 else None
 
     def newick(self) -> str:
-        """The tree in Newick format. A path between two leaves is as long as the height of their merge."""
+        """The tree in Newick format, which tree viewers such as iTOL and FigTree read.
+
+        Returns
+        -------
+        str
+            The path between two leaves is as long as the height of their merge.
+        """
         count, children = len(self.names), self._children().tolist()
         depths = [0.0] * count + (self.linkage[:, 2] / 2).tolist()
         pieces: list[str] = []
@@ -92,6 +129,16 @@ class Tree:
 
     def __repr__(self) -> str:
         return f"<Tree: {len(self.names):,} networks, height {self.linkage[-1, 2]:.3f}>"
+
+    def _repr_html_(self) -> str:
+        import pandas as pd
+
+        k = self.clearest_cut() or 1
+        clusters = self.clusters(k)
+        members = pd.Series(clusters.index).groupby(clusters.to_numpy())
+        table = pd.DataFrame({"networks": members.size(), "members": members.agg(listed)})
+        cut = f"Its clearest cut gives {k} clusters." if k > 1 else "It has no clear cut into clusters."
+        return notebook_html(self, [f"{cut} ntangle.plot.dendrogram draws it."], table.rename_axis("cluster"))
 
 
 def upgma(names: Sequence[str], leaves: NDArray[np.int64], condensed: NDArray[np.float64]) -> Tree:

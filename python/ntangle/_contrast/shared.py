@@ -9,14 +9,8 @@ from scipy import sparse
 from ntangle._inference import algebra
 from ntangle._inference.algebra import Floats
 from ntangle._network import Alignment
+from ntangle._network.shared_nodes import ids_name_shared_nodes
 
-SHARED_OVERLAP = 0.5
-"""Networks with less :func:`overlap` than this are never taken to be on the same nodes."""
-MATRIX_OVERLAP = 0.95
-"""Weighted networks with more overlap than this are taken as matrices over one list of nodes."""
-LEAST_KAPPA = 0.25
-"""Cohen's kappa between the links of two networks, above which their node numbers cannot be mere positions.
-It is a judgement: generators that put hubs or blocks first give some agreement, which must not count."""
 FULL_SHARE = 0.95
 """Correlations fill at least this share of the cells, and counts of contacts or fibres seldom do."""
 
@@ -28,25 +22,26 @@ def overlap(aligned: Alignment) -> float:
 
 
 def are_nodes_shared(aligned: Alignment) -> bool:
-    """Whether an id means the same node in every network.
+    """Whether an id means the same node in every network."""
+    ids = aligned.ids
+    return bool(len(aligned.pairs)) and ids_name_shared_nodes(
+        overlap=overlap(aligned),
+        may_be_positions=all(node.isdecimal() for node in ids) and int(ids[-1]) <= len(ids),
+        weighted=aligned.weighted,
+        agreement=lambda: _link_agreement(aligned),
+    )
 
-    Generators and many files number each graph's nodes from 0 or 1. Such numbers count as shared only in
-    weighted matrices of one size, or where the networks agree on their links far beyond chance.
-    """
-    ids, common = aligned.ids, overlap(aligned)
-    if common < SHARED_OVERLAP or not len(aligned.pairs):
-        return False
-    may_be_positions = all(node.isdecimal() for node in ids) and int(ids[-1]) <= len(ids)
-    if not may_be_positions or (aligned.weighted and common > MATRIX_OVERLAP):
-        return True
+
+def _link_agreement(aligned: Alignment) -> tuple[float, float]:
+    """The chance that a link of one network is a link of another: as observed, and by chance."""
     networks = aligned.weights.shape[0]
     linking = np.asarray((aligned.weights != 0).sum(axis=0), float)
-    # The chance that another network has a given link of one network, as observed and if links fell at
-    # random.
     observed = linking @ (linking - 1) / ((networks - 1) * linking.sum())
     mean_nodes = aligned.holders.sum() / networks
-    expected = linking.sum() / networks / (mean_nodes * (len(ids) - 1) / (1 if aligned.directed else 2))
-    return bool(observed - expected >= LEAST_KAPPA * (1 - expected))
+    expected = (
+        linking.sum() / networks / (mean_nodes * (len(aligned.ids) - 1) / (1 if aligned.directed else 2))
+    )
+    return observed, expected
 
 
 def empty_cells(aligned: Alignment) -> NDArray[np.intp]:

@@ -15,12 +15,14 @@ from ntangle._network import Network
 _SECONDS_PER_PRODUCT = 1e-10
 """One multiplication and addition within a dense matrix product, on one core."""
 
-_MOST_STRANGERS = 0.1
-"""The share of a collection that may have no ids in common with the rest. A log has a few such quiet windows.
-Among published food webs, which share only some common names, a fifth are such strangers."""
+_MOST_UNMATCHED = 0.1
+"""The share of a collection that may have no ids in common with the rest.
+
+A log has a few such networks, in its quiet windows, and must be accepted. Among published food webs, which
+share only some common names, a fifth are such, and they must be refused."""
 
 _SMALL_NETWORK = 200
-"""Up to this many nodes, DeltaCon keeps at most 160 kB of a network."""
+"""Up to this many nodes, DeltaCon keeps at most 160 kB of a network, so its components are not sought."""
 
 _BY_ID = "Nodes were matched by id, and a node that one network lacks was taken as isolated there."
 
@@ -33,7 +35,7 @@ def _check_overlap(descriptors: Descriptors) -> None:
     if joined == total:
         return
     least = f"{_core.aligned.LEAST_OVERLAP:.0%}"
-    if joined == 1 or total - joined > max(1, _MOST_STRANGERS * total):
+    if joined == 1 or total - joined > max(1, _MOST_UNMATCHED * total):
         raise InputError(
             "this metric matches nodes by id, but these networks share almost no ids: they fall into "
             f"{len(groups):,} groups that have under {least} of their ids in common. Spell the ids "
@@ -46,12 +48,12 @@ def _check_overlap(descriptors: Descriptors) -> None:
 
 
 def _pair_seconds(length: float) -> float:
-    """Sparse networks that share few links take much less."""
+    """The time for two dense descriptors. Sparse networks that share few links take much less."""
     return _SECONDS_PER_PRODUCT * length
 
 
 def _affinity_bytes(network: Network) -> float:
-    """Eight bytes for each two nodes of the largest component. A small network counts as connected."""
+    """DeltaCon keeps eight bytes for each pair of nodes in a component. The largest gives the estimate."""
     nodes = network.num_nodes
     if nodes > _SMALL_NETWORK:
         nodes = int(_core.metrics.largest_components([network.core], 1)[0])

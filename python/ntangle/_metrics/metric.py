@@ -8,6 +8,7 @@ from typing import Literal
 
 from ntangle._core.metrics import Descriptors
 from ntangle._errors import InputError
+from ntangle._interactive import hiding
 from ntangle._network import Network
 
 SUBGRAPHS = "subgraphs"
@@ -19,11 +20,16 @@ SAMPLING_OPTIONS = ("sizes", "ensemble", "statistics", "tolerance", "samples")
 """The options that say which subgraphs are sampled, and how many."""
 
 
-def _a_step_for_each_number(length: float) -> float:
+def _linear_seconds(length: float) -> float:
+    """Most kernels pass once over two descriptors, at about a nanosecond for each number."""
     return 1e-9 * length
 
 
-@dataclass(frozen=True, kw_only=True)
+@hiding(
+    *("check", "check_choice_of_size", "has_kernel", "labelled", "nbytes", "pair_seconds", "part"),
+    *("reads_sides", "seconds", "uses_cuts", "uses_weights", "version"),
+)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Metric:
     """One way to measure the distance between two networks.
 
@@ -93,7 +99,7 @@ class Metric:
     reads_sides: bool = False
     seconds: Callable[[Network], float] | None = None
     nbytes: Callable[[Network], float] | None = None
-    pair_seconds: Callable[[float], float] = _a_step_for_each_number
+    pair_seconds: Callable[[float], float] = _linear_seconds
     check: Callable[[Descriptors], None] | None = None
 
     @property
@@ -126,3 +132,6 @@ class Metric:
         if choice is not None and not self.has_sizes:
             hint = "; by_part() shows what it is made of" * (self.part == PROFILES)
             raise InputError(f"the {self.name} distance has no choice of size or statistic{hint}")
+
+    def __repr__(self) -> str:
+        return f"<Metric {self.name!r}: {self.methods}>"

@@ -86,6 +86,7 @@ NETSIMILE = Metric(
     label="NetSimile",
     part="netsimile",
     error="exact",
+    # Each of the 35 terms of the Canberra distance is at most 1.
     highest=35.0,
     triangle=True,
     methods=(

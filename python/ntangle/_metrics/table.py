@@ -49,6 +49,7 @@ PRECOMPUTED = Metric(
 """A user's own matrix. It is not in the table, since it cannot measure a network."""
 
 _OWN_OPTIONS = (*SAMPLING_OPTIONS, "node_attribute")
+"""The options that only some metrics take."""
 
 
 def metric_named(name: object) -> Metric:

@@ -22,8 +22,8 @@ from ntangle._report.page import MOST_ROWS, Figure, Page, PageTable
 from ntangle._signature.options import spell_sizes
 from ntangle._words import capitalised, counted
 from ntangle.plot import _canvas, _layout, _marks
-from ntangle.plot._clock import ALL_DRAWN, Clock
 from ntangle.plot._colours import Colouring
+from ntangle.plot._time_axis import MOST_DRAWN_SINGLY, TimeAxis
 
 PAGE_INCHES = 12.6
 """The width of the page at its widest."""
@@ -35,7 +35,7 @@ def page(evolution: Evolution) -> Page:
     comparison, every_name = evolution.comparison, evolution.names
     filled = evolution.signatures.num_edges > 0
     # A long series may be nearly all gaps, which the findings list as runs.
-    rows = np.arange(len(filled)) if len(filled) <= ALL_DRAWN else np.flatnonzero(filled)[:MOST_ROWS]
+    rows = np.arange(len(filled)) if len(filled) <= MOST_DRAWN_SINGLY else np.flatnonzero(filled)[:MOST_ROWS]
     snapshots = _snapshots(evolution, rows)
     names, sizes = list(snapshots.index), [None, *some_sizes(comparison)]
     missing = list(findings.missing(evolution))
@@ -165,10 +165,10 @@ def _colourings(snapshots: pd.DataFrame) -> list[Colouring]:
 
 def _figures(evolution: Evolution, sizes: list[int | None], rows: Rows) -> list[Figure]:
     """``rows`` are the snapshots that the page names."""
-    every_name, clock = evolution.names, Clock(evolution)
+    every_name, clock = evolution.names, TimeAxis(evolution)
     drawings = Drawings({every_name[row]: every_name[row] for row in rows})
     # More tiles than this would be narrower than a pixel.
-    rows = rows[_layout.spread(len(rows), ALL_DRAWN)]
+    rows = rows[_layout.spread(len(rows), MOST_DRAWN_SINGLY)]
     names, x = [every_name[row] for row in rows], clock.edges[rows[:, None] + np.array([0, 1, 1, 0])]
 
     def with_strip(draw: Callable[..., Axes], height: float, *sizes: int | None) -> Axes:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ntangle._errors import InputError
 from ntangle._input import network
-from ntangle._interactive import hiding
+from ntangle._interactive import hiding, notebook_html
 from ntangle._metrics import MetricName
 from ntangle._network import audit_table
 from ntangle._signature import storage
@@ -18,7 +18,7 @@ from ntangle._signature.options import Options
 from ntangle._signature.search import search
 from ntangle._signature.single import Signature
 from ntangle._signature.table import SignatureTable
-from ntangle._words import listed, no_network_named
+from ntangle._words import counted, listed, no_network_named
 
 if TYPE_CHECKING:
     import numpy as np
@@ -29,7 +29,16 @@ if TYPE_CHECKING:
 @hiding("contents", "table")
 @dataclass(frozen=True, eq=False, repr=False)
 class Signatures(Mapping[str, Signature]):
-    """An ordered mapping of names to signatures. Make one with :func:`ntangle.signatures`."""
+    """An ordered mapping of names to signatures. Make one with :func:`ntangle.signatures`.
+
+    It stands in for its networks in :func:`ntangle.compare` and :func:`ntangle.evolve`, so that they are
+    measured only once.
+
+    See Also
+    --------
+    signatures : Computes them.
+    load : Opens saved ones.
+    """
 
     contents: Contents
     """The record that the rest of ntangle works on.
@@ -47,6 +56,7 @@ class Signatures(Mapping[str, Signature]):
 
     @property
     def options(self) -> Options:
+        """The options that they were made with. ``options.metrics`` names the metrics that they serve."""
         return self.table.options
 
     @property
@@ -83,9 +93,17 @@ class Signatures(Mapping[str, Signature]):
         return None if self.contents.metadata is None else self.contents.metadata.copy()
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes one file for :func:`ntangle.load`, by convention with a name that ends in ``.ntangle``.
+        """Writes the signatures to one file, with their options, labels, metadata and audit.
 
-        Any file of that name is replaced, but only once the new one is whole.
+        Parameters
+        ----------
+        path
+            By convention its name ends in ``.ntangle``. Any file of that name is replaced, but only once the
+            new one is whole.
+
+        See Also
+        --------
+        load : Opens the file.
         """
         storage.write(self.contents, path)
 
@@ -98,13 +116,13 @@ class Signatures(Mapping[str, Signature]):
         sizes: Iterable[int] | int | None = None,
         threads: int | None = None,
     ) -> pd.Series[float]:
-        """The networks here that are most like another, found exactly.
+        """The networks in this collection that are most like a given one. The search is exact.
 
         Parameters
         ----------
         graph
-            A signature, the name of one here, or anything that :func:`ntangle.network` takes, which gets
-            the options of these.
+            A signature, the name of one in this collection, or anything that :func:`ntangle.network` takes.
+            A new network is measured with the options of the collection.
         k
             How many to find.
         metric
@@ -113,12 +131,13 @@ class Signatures(Mapping[str, Signature]):
             The sizes of the combined distance, by default all that are held. At a single size, networks that
             are too small for it are never found.
         threads
-            All cores by default.
+            How many threads to use, all cores by default.
 
         Returns
         -------
         pandas.Series
-            Distances by name, nearest first; of equals, the earlier. ``attrs["sizes"]`` gives the sizes.
+            Distances by name, nearest first. Ties keep the order of the collection. ``attrs["sizes"]`` gives
+            the sizes that were compared.
 
         Examples
         --------
@@ -144,14 +163,31 @@ class Signatures(Mapping[str, Signature]):
         return result
 
     def subset(self, names: Iterable[str]) -> Signatures:
-        """The signatures with these names, in this order."""
+        """Some of the signatures, with their labels and metadata.
+
+        Parameters
+        ----------
+        names
+            The networks to keep, in the order wanted.
+
+        Returns
+        -------
+        Signatures
+        """
         kept = list(dict.fromkeys(map(str, [names] if isinstance(names, str) else names)))
         return Signatures(self.contents.subset(kept))
 
     def join(self, *others: Signatures) -> Signatures:
-        """These signatures followed by the others.
+        """These signatures followed by those of other collections.
 
-        Names must be distinct. Options may differ only in seed and accuracy.
+        Parameters
+        ----------
+        *others
+            Collections with other names, whose options differ from these at most in seed and accuracy.
+
+        Returns
+        -------
+        Signatures
         """
         if odd := [other for other in others if not isinstance(other, Signatures)]:
             raise InputError(f"only signatures can be joined, not {odd[0]!r}; ntangle.signatures takes a mix")
@@ -179,7 +215,16 @@ class Signatures(Mapping[str, Signature]):
         return f"<Signatures: {len(self):,} ({names}), {self.options.summary()}>"
 
     def _repr_html_(self) -> str:
-        return self.audit.to_html(max_rows=20)
+        import pandas as pd
+
+        table = self.table
+        columns = {"nodes": table.nodes, "edges": table.edges, "largest_component": table.largest_components}
+        shown = pd.DataFrame(columns, list(self))
+        sentences = [f"They serve {listed(self.options.metrics)}."]
+        if skipped := len(self.contents.audit) - len(self):
+            sentences.append(f"The audit also lists {counted(skipped, 'skipped input')}.")
+        labels = self.labels
+        return notebook_html(self, sentences, shown if labels is None else shown.join(labels))
 
 
 def load(path: str | os.PathLike[str]) -> Signatures:

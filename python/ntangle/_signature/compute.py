@@ -11,8 +11,9 @@ from ntangle._input import network, points_to_read
 from ntangle._metrics import MetricName
 from ntangle._progress import progress
 from ntangle._signature.collection import Signatures
-from ntangle._signature.gathering import check_weights, gather
+from ntangle._signature.gathering import gather
 from ntangle._signature.options import Ensemble, Statistic, options_among, options_for
+from ntangle._signature.screening import check_weights, outline
 from ntangle._signature.single import Signature
 from ntangle._signature.table import SignatureTable
 
@@ -46,7 +47,7 @@ def signature(
         ``"wasserstein"`` and ``"jensenshannon"``.
     weighted
         True uses the weights: the distance is the mean over four nested cuts, each of which keeps the
-        strongest links. False uses links alone. So does the default, but it refuses networks that are
+        strongest links. False ignores them. The default ignores them too, but refuses networks that are
         weighted and nearly complete. ``"euclidean"`` and ``"correlation"`` use weights unless it is False.
     directed
         True uses the direction of the links. A metric with no directed form refuses it.
@@ -57,11 +58,12 @@ def signature(
         ``"growth"``, the default, grows subgraphs from random nodes. ``"uniform"`` makes all of them equally
         likely.
     statistics
-        Any of ``"edges"`` (the default), ``"max_degree"``, ``"triangles"`` and ``"leaves"``.
+        Any of ``"edges"`` (the default), ``"max_degree"``, ``"triangles"`` and ``"leaves"``. With direction,
+        ``"mutual"``, ``"sources"`` and ``"sinks"`` are always measured too.
     node_attribute
         For ``metric="wl"``, the attribute that labels the nodes. By default their degrees do.
     profile
-        True also keeps what ``metric="profile"`` needs.
+        True also keeps what ``metric="profile"`` needs, so that the signatures serve that metric too.
     tolerance
         The largest KS error of each distribution at 95% confidence, or the largest error of a ``"netlsd"``
         distance. It is 0.01 by default, and 0 asks for exact counts (uniform ensemble only). With weights it
@@ -69,13 +71,14 @@ def signature(
     samples
         A fixed number of walks or particles, in place of ``tolerance``.
     seed
-        With the graph and the options, it decides the result. It is 0 by default.
+        The random seed, 0 by default. The same graph, options and seed always give the same result.
     threads
-        All cores by default. The result is the same for any number.
+        How many threads to use, all cores by default. The result is the same for any number.
 
     Returns
     -------
     Signature
+        It gives the distributions at each size, and stands in for the network in a comparison.
 
     See Also
     --------
@@ -94,9 +97,10 @@ def signature(
     """
     options, threads = options_for(metric, options_among(locals())), _checks.threads(threads)
     one = network(graph, threads=threads)
+    if weighted or one.weighted:
+        check_weights(outline([one], threads), options, weighted, [one])
     with progress("Signature") as report:
         table = SignatureTable.compute([one], options, threads, report)
-    check_weights(table, weighted, [one])
     return Signature(table)
 
 
@@ -131,7 +135,7 @@ def signatures(
         read once for all of them. The default serves ``"ks"``, ``"wasserstein"`` and ``"jensenshannon"``.
     weighted
         True uses the weights: the distance is the mean over four nested cuts, each of which keeps the
-        strongest links. False uses links alone. So does the default, but it refuses networks that are
+        strongest links. False ignores them. The default ignores them too, but refuses networks that are
         weighted and nearly complete. ``"euclidean"`` and ``"correlation"`` use weights unless it is False.
     directed
         True uses the direction of the links. A metric with no directed form refuses it.
@@ -142,11 +146,12 @@ def signatures(
         ``"growth"``, the default, grows subgraphs from random nodes. ``"uniform"`` makes all of them equally
         likely.
     statistics
-        Any of ``"edges"`` (the default), ``"max_degree"``, ``"triangles"`` and ``"leaves"``.
+        Any of ``"edges"`` (the default), ``"max_degree"``, ``"triangles"`` and ``"leaves"``. With direction,
+        ``"mutual"``, ``"sources"`` and ``"sinks"`` are always measured too.
     node_attribute
         For ``metric="wl"``, the attribute that labels the nodes. By default their degrees do.
     profile
-        True also keeps what ``metric="profile"`` needs.
+        True also keeps what ``metric="profile"`` needs, so that the signatures serve that metric too.
     tolerance
         The largest KS error of each distribution at 95% confidence, or the largest error of a ``"netlsd"``
         distance. It is 0.01 by default, and 0 asks for exact counts (uniform ensemble only). With weights it
@@ -154,9 +159,9 @@ def signatures(
     samples
         A fixed number of walks or particles, in place of ``tolerance``.
     seed
-        With the graph and the options, it decides the result. It is 0 by default.
+        The random seed, 0 by default. The same graph, options and seed always give the same result.
     threads
-        All cores by default. The result is the same for any number.
+        How many threads to use, all cores by default. The result is the same for any number.
     cache
         A folder in which to keep each finished signature. A rerun computes only what is missing from it.
     executor
@@ -171,6 +176,10 @@ def signatures(
     --------
     compare : The distances between them.
     load : Opens saved signatures.
+
+    References
+    ----------
+    Gallos and Fefferman (2014), Revealing effective classifiers through network comparison.
 
     Examples
     --------

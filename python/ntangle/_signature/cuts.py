@@ -18,10 +18,10 @@ from ntangle._errors import InputError
 from ntangle._network import Network, weight_cuts
 
 SHARES = (0.9, 0.7, 0.5, 0.3)
-"""The share of the total weight that each cut holds."""
+"""The share of the total weight that each cut holds. Rust makes the cuts, and these must match its own."""
 
 WALKS_NEEDED = {3: 0.78, 4: 0.72}
-"""The share of the usual walks that each cut needs, when so many of a network's cuts differ.
+"""The share of the usual walks that each cut needs, by the number of distinct cuts of its network.
 
 A distance sees only the mean of the cuts' errors, and independent errors partly average out. By the DKW
 inequality, 2 w e^2 - ln 2 for w walks with KS error e is at most an exponential variable. These shares keep
@@ -29,7 +29,7 @@ the 95% quantile of the root mean square of the errors within the tolerance.
 """
 
 
-class Cuts(NamedTuple):
+class WeightCuts(NamedTuple):
     """The distinct cuts of some networks. Ties in weight often make two cuts of a network the same."""
 
     graphs: list[_core.Graph]
@@ -39,12 +39,12 @@ class Cuts(NamedTuple):
     """For each network and then each share, the position of that cut among ``graphs``."""
 
     @classmethod
-    def whole(cls, graphs: Sequence[_core.Graph]) -> Cuts:
+    def whole(cls, graphs: Sequence[_core.Graph]) -> WeightCuts:
         """Each network as its own only cut."""
         return cls(list(graphs), np.arange(len(graphs)), np.arange(len(graphs)))
 
     @classmethod
-    def by_weight(cls, networks: Sequence[Network], directed: bool, threads: int | None) -> Cuts:
+    def by_weight(cls, networks: Sequence[Network], directed: bool, threads: int | None) -> WeightCuts:
         distinct: list[_core.Graph] = []
         owners, places = [], []
         for owner, cuts in enumerate(weight_cuts(networks, directed, threads)):

@@ -3,86 +3,34 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import count, groupby, islice
 from typing import Any
 
 from ntangle import _checks
-from ntangle._distance.cost import check_bytes
 from ntangle._errors import InputError
 from ntangle._input import LINK_OPTIONS, collection
 from ntangle._input.gather import is_one_graph
 from ntangle._input.walk import expand
-from ntangle._metrics import METRICS, Metric, check_options, metrics_named
+from ntangle._metrics import Metric, check_options, metrics_named
 from ntangle._metrics.metric import SUBGRAPHS
 from ntangle._metrics.subgraphs import PROFILE
-from ntangle._network import Batch, Network, Networks, no_weights
-from ntangle._network.mapping import map_batches, map_sources
-from ntangle._progress import Report
-from ntangle._signature import storage, traits
-from ntangle._signature.cache import cache_root, compute_through, without_own
+from ntangle._network import Networks
+from ntangle._signature import storage
+from ntangle._signature.cache import cache_root
 from ntangle._signature.collection import Signatures, load
 from ntangle._signature.contents import Contents
+from ntangle._signature.execution import Execution
 from ntangle._signature.options import Options, options_for
-from ntangle._signature.parts import held_for
+from ntangle._signature.parts import part_for
 from ntangle._signature.single import Signature
-from ntangle._signature.table import BatchSignatures, SignatureTable
+from ntangle._signature.table import SignatureTable
 from ntangle._tables import id_text
 
 _PATH = (str, os.PathLike)
-
-
-@dataclass(frozen=True)
-class Running:
-    """Where the work is done and kept. No result depends on it."""
-
-    threads: int | None
-    executor: Any
-    cache: str | None
-
-    def compute(self, graphs: Any, options: Options) -> Signatures:
-        networks = collection(graphs)
-        where: dict[str, Any] = {
-            "threads": self.threads,
-            "executor": self.executor,
-            "description": "Signatures",
-        }
-        if self.cache is None:
-            batches = map_batches(networks, partial(_compute_batch, options), **where)
-        else:
-            batches = map_sources(networks, partial(compute_through, self.cache, options), **where)
-        results = list(_within_memory(batches, options))
-        if problem := next((one.problem for one in results if one.problem), None):
-            _checks.warn(f"the results are whole, but not all could be kept in {self.cache}: {problem}")
-        contents = Contents(
-            [name for one in results for name in one.names],
-            SignatureTable.stack(
-                [one.table for one in results] or [SignatureTable.compute([], options, 1, lambda _: None)]
-            ),
-            without_own(networks.loader.audit()),
-            networks.loader.labels(),
-            networks.metadata,
-            networks.link_options,
-        )
-        return Signatures(contents)
-
-
-def _within_memory(batches: Iterable[BatchSignatures], options: Options) -> Iterator[BatchSignatures]:
-    """Stops once descriptors that are larger than their networks have passed the limit together."""
-    held = {metric: 0 for metric in options.kernel_metrics if metric.nbytes is not None}
-    for batch in batches:
-        for metric in held:
-            held[metric] += 8 * int(batch.table.descriptors[metric.part].lengths().sum())
-            check_bytes(metric.name, held[metric])
-        yield batch
-
-
-def _compute_batch(options: Options, batch: Batch, threads: int | None, report: Report) -> BatchSignatures:
-    return BatchSignatures(
-        list(batch.networks), SignatureTable.of_named(batch.networks, options, threads, report)
-    )
 
 
 def gather(
@@ -99,39 +47,28 @@ def gather(
     """
     named = metrics_named(metric)
     root = None if cache is None else cache_root(cache)
-    running = Running(_checks.threads(given.get("threads")), executor, root)
+    execution = Execution(_checks.threads(given.get("threads")), executor, root)
     items = list(items) if isinstance(items, Iterator) else items
     keys, values = _opened(items)
     ready = {place: item for place, item in enumerate(values) if isinstance(item, Signature | Signatures)}
     if not ready:
         options = options_for([one.name for one in named], given)
-        networks = collection(items)
-        made = running.compute(networks, options)
-        check_weights(made.table, given.get("weighted"), networks.values())
-        return _checked(made, named)
+        return _checked(execution.compute(collection(items), options, given.get("weighted")), named)
 
     needed = [*named, *[PROFILE] * bool(given.get("profile"))]
     ready = {place: _fitted(item, given, needed) for place, item in ready.items()}
     layouts = [item.options for item in ready.values()]
     wanted = layouts[0].current() if len(ready) < len(values) else layouts[0]
-    # Parts that were not asked for are no reason to refuse the rest.
+    # Only the parts that all hold are kept, so that one which nobody asked for cannot prevent the join.
     if common := _common_parts([wanted, *layouts]):
         wanted = wanted.keeping(common)
         ready = {place: _with_table(item, item.table.keeping(common)) for place, item in ready.items()}
-    # Before any work is done.
+    # Signatures that cannot be joined are refused before any graph is measured.
     SignatureTable.check_joinable([wanted, *(item.options for item in ready.values())])
     values = [ready.get(place, item) for place, item in enumerate(values)]
-    compute, read = partial(running.compute, options=wanted), partial(collection, **_reading_of(values))
+    compute, read = partial(execution.compute, options=wanted), partial(collection, **_reading_of(values))
     first, *rest = _listed(values, compute, read) if keys is None else _keyed(keys, values, compute, read)
     return _checked(first.join(*rest) if rest else first, named)
-
-
-def check_weights(table: SignatureTable, weighted: bool | None, networks: Iterable[Network]) -> None:
-    """Refuses ``weighted=True`` without weights, and links alone by default where they would tell nothing."""
-    if weighted and traits.lacks_weights(table):
-        raise no_weights("weighted=True", next(one for one in networks if one.num_edges).weight_candidates)
-    if weighted is None and not all(METRICS[name].uses_weights(None) for name in table.options.metrics):
-        traits.check_links_say_something(table)
 
 
 def _checked(signatures: Signatures, metrics: Sequence[Metric]) -> Signatures:
@@ -172,6 +109,7 @@ def open_inputs(inputs: Sequence[str], **reading: Any) -> Networks | Signatures 
 
 
 def _reading_of(items: Sequence[Any]) -> Mapping[str, Any]:
+    """The options that the first signatures among the items were read with, which new files get too."""
     return next((item.contents.reading for item in items if isinstance(item, Signatures)), {})
 
 
@@ -184,6 +122,7 @@ def _opened(items: Any) -> tuple[list[str] | None, list[Any]]:
 
 
 def _loaded(item: Any) -> Any:
+    """The signatures that a path or a pattern names, or else the item itself."""
     if storage.is_saved(item):
         return load(item)
     if isinstance(item, _PATH) and os.fsdecode(item).endswith(storage.SUFFIX) and not os.path.isdir(item):
@@ -193,9 +132,9 @@ def _loaded(item: Any) -> Any:
 
 
 def _fitted(ready: Any, given: Mapping[str, Any], metrics: Sequence[Metric]) -> Any:
-    """Cut down to the sizes and statistics given. Any other option given must be the one they have."""
+    """Ready signatures, cut down to the sizes and statistics given. Other options given must be theirs."""
     for metric in metrics:
-        held_for(ready.table, metric)
+        part_for(ready.table, metric)
     if all(value is None for name, value in given.items() if name != "threads"):
         return ready
     check_options(metrics or metrics_named(ready.options.metrics), given)
@@ -218,6 +157,7 @@ def _collected(named: Mapping[str, Signature]) -> Signatures:
 
 
 def _kind(item: Any) -> type:
+    """Neighbouring items of one kind are handled together. ``str`` is a path, and ``object`` a graph."""
     kinds = (Signatures, Signature, Networks)
     return next(
         (kind for kind in kinds if isinstance(item, kind)), str if isinstance(item, _PATH) else object
@@ -225,7 +165,7 @@ def _kind(item: Any) -> type:
 
 
 def _listed(items: list[Any], compute: partial[Signatures], read: partial[Networks]) -> Iterator[Signatures]:
-    """Paths and collections bring their own names. The rest go by position, or the next free number."""
+    """The signatures of a list. Items with no name are named by position, or by the next free number."""
     taken = {name for item in items if isinstance(item, Signatures) for name in item}
     position = 0
     for kind, group in groupby(items, _kind):
@@ -237,7 +177,7 @@ def _listed(items: list[Any], compute: partial[Signatures], read: partial[Networ
         else:
             names = islice((name for name in map(str, count(position)) if name not in taken), len(run))
             named = dict(zip(names, run, strict=True))
-            parts = [_collected(named) if kind is Signature else compute(named)]
+            parts = [_collected(named) if kind is Signature else compute(collection(named))]
         for part in parts:
             position += len(part)
             taken.update(part)
@@ -247,9 +187,11 @@ def _listed(items: list[Any], compute: partial[Signatures], read: partial[Networ
 def _keyed(
     keys: list[str], items: list[Any], compute: partial[Signatures], read: partial[Networks]
 ) -> Iterator[Signatures]:
-    """A key names one network, or goes before the names of several."""
+    """The signatures of a dict. A key names one network, or is put before the names of several."""
     if len(set(keys)) < len(keys):
-        raise InputError("two keys are the same as text, and names are text")
+        raise InputError(
+            f"two keys both give the name {Counter(keys).most_common(1)[0][0]!r}, since names are text"
+        )
     for kind, group in groupby(zip(keys, items, strict=True), lambda pair: _kind(pair[1])):
         named = dict(group)
         if kind is Signatures:
@@ -257,4 +199,4 @@ def _keyed(
         elif kind is Signature:
             yield _collected(named)
         else:
-            yield compute(read(named) if kind is str else named)
+            yield compute(read(named) if kind is str else collection(named))

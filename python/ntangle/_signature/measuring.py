@@ -21,12 +21,12 @@ from ntangle._metrics import Metric
 from ntangle._network import Network
 from ntangle._progress import Report, part
 from ntangle._signature import profile
-from ntangle._signature.cuts import WALKS_NEEDED, Cuts, blamed_on, blaming
+from ntangle._signature.cuts import WALKS_NEEDED, WeightCuts, blamed_on, blaming
 from ntangle._signature.options import DEFAULT_TOLERANCE, Options
 from ntangle._words import listed
 
 
-class Sampled(NamedTuple):
+class SampledArrays(NamedTuple):
     """What the subgraph samplers give, with a row for each graph. The fields are those of a table."""
 
     distributions: Distributions
@@ -40,14 +40,14 @@ class Sampled(NamedTuple):
 
 def measure(
     networks: Sequence[Network], options: Options, threads: int | None, report: Report
-) -> tuple[Sampled, dict[str, _core.metrics.Descriptors]]:
+) -> tuple[SampledArrays, dict[str, _core.metrics.Descriptors]]:
     """The sampled parts, and each kernel's descriptors by network and then by cut."""
     graphs, metrics = [network.core for network in networks], options.kernel_metrics
     for metric in metrics:
         _check_cost(metric, networks, threads)
-    whole = Cuts.whole(graphs)
+    whole = WeightCuts.whole(graphs)
     needs_cuts = options.weighted and (options.sizes or any(metric.weights == "cuts" for metric in metrics))
-    cuts = Cuts.by_weight(networks, options.directed, threads) if needs_cuts else whole
+    cuts = WeightCuts.by_weight(networks, options.directed, threads) if needs_cuts else whole
 
     share = 1 / max(len(metrics) + bool(options.sizes), 1)
     descriptors = {}
@@ -81,11 +81,12 @@ def _check_cost(metric: Metric, networks: Sequence[Network], threads: int | None
 def _describe(
     metric: Metric,
     networks: Sequence[Network],
-    cuts: Cuts,
+    cuts: WeightCuts,
     options: Options,
     threads: int | None,
     report: Report,
 ) -> _core.metrics.Descriptors:
+    """One kernel's descriptors, by network and then by cut. Each distinct cut is described once."""
     labels = None
     with blaming(cuts.owners):
         if options.node_attribute is not None and "node_attribute" in metric.options and networks:
@@ -144,13 +145,14 @@ def _sample(
     threads: int | None,
     report: Report,
     profile_walks: int = profile.WALKS,
-) -> Sampled:
+) -> SampledArrays:
+    """Samples the subgraphs of each graph, and its profile if the options ask for one."""
     asked = SimpleNamespace(**vars(options), profile_walks=profile_walks)
     arrays: dict[str, Any] = _core.signatures.compute(graphs, asked, threads, report)
     rows, sizes = len(graphs), len(options.sizes)
     counted = sizes * (options.ensemble == "uniform")
     kept = slice(options.counted_sizes)
-    return Sampled(
+    return SampledArrays(
         Distributions(sizes * len(options.statistics) * options.cuts, *arrays["distributions"]),
         Distributions(len(options.profile_parts) * options.cuts, *arrays["profiles"]),
         arrays["profile_errors"],
@@ -161,11 +163,12 @@ def _sample(
     )
 
 
-def _unsampled(graphs: Sequence[_core.Graph], threads: int | None) -> Sampled:
+def _unsampled(graphs: Sequence[_core.Graph], threads: int | None) -> SampledArrays:
+    """The arrays of graphs whose subgraphs are not sampled. Only the largest components are measured."""
     nothing = Distributions(0, np.zeros(1, np.int64), np.empty(0, np.uint32), np.empty(0))
     no_columns = np.empty((len(graphs), 0))
     largest = _core.metrics.largest_components(graphs, threads)
-    return Sampled(
+    return SampledArrays(
         nothing,
         nothing,
         np.full(len(graphs), np.nan),
@@ -177,17 +180,18 @@ def _unsampled(graphs: Sequence[_core.Graph], threads: int | None) -> Sampled:
 
 
 def _sample_cuts(
-    graphs: Sequence[_core.Graph], cuts: Cuts, options: Options, threads: int | None, report: Report
-) -> Sampled:
+    graphs: Sequence[_core.Graph], cuts: WeightCuts, options: Options, threads: int | None, report: Report
+) -> SampledArrays:
     """Samples each distinct cut once, and lays the cuts of a network side by side in its row.
 
     The cuts of one network have different seeds, so that their errors are independent. A network with equal
     weights has one cut, which is sampled just as the network is without weights.
     """
+    # For each distinct cut: its rank among those of its network, and how many that network has.
     ranks = np.arange(len(cuts.owners)) - np.searchsorted(cuts.owners, cuts.owners)
     siblings = np.bincount(cuts.owners)[cuts.owners]
     walks = np.ones(len(ranks))  # As a share of those that the tolerance usually takes.
-    blocks: list[Sampled] = []
+    blocks: list[SampledArrays] = []
     order: list[int] = []
     for rank, count in sorted(set(zip(ranks.tolist(), siblings.tolist(), strict=True))):
         chosen = np.flatnonzero((ranks == rank) & (siblings == count))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, get_args
 
 from ntangle import _checks, _core
 from ntangle._errors import InputError
+from ntangle._interactive import hiding
 from ntangle._metrics import METRICS, Metric, check_options, metric_named, metrics_named
 from ntangle._metrics.metric import PROFILES, SAMPLING_OPTIONS, SUBGRAPHS
 from ntangle._metrics.subgraphs import PROFILE
@@ -21,11 +22,12 @@ DEFAULT_SIZES = tuple(range(3, 21))
 DEFAULT_TOLERANCE = 0.01
 WEIGHTED_TOLERANCE = 0.0125
 """The default under ``weighted=True``. The four cuts together then take under twice the usual walks."""
-ENSEMBLES = ("growth", "uniform")
+ENSEMBLES = get_args(Ensemble)
 STATISTICS = tuple(_core.signatures.STATISTICS)
 DIRECTED_STATISTICS = tuple(_core.signatures.DIRECTED_STATISTICS)
 """Measured on the same subgraphs, as well as the chosen statistics, under ``directed=True``."""
 MAX_SIZE = 1000
+"""The largest subgraph size that any sampler takes. Some options have a lower limit, which Rust checks."""
 
 SAMPLER_VERSION = 2
 """Raise it whenever some graph's signature or profile changes: it keys the cache, and files hold it."""
@@ -44,28 +46,24 @@ LAYOUT = (
 """Signatures can share a collection if they agree on these. Seeds and accuracy only move their noise."""
 
 
-class OptionsGiven(TypedDict, total=False):
-    """The keywords of :func:`ntangle.signature`, for the functions that pass them on."""
-
-    sizes: Iterable[int] | int | None
-    ensemble: str | None
-    statistics: Iterable[str] | str | None
-    profile: bool | None
-    weighted: bool | None
-    directed: bool | None
-    node_attribute: str | None
-    tolerance: float | None
-    samples: int | None
-    seed: int | None
-    threads: int | None
+KEYWORDS = (
+    *("sizes", "ensemble", "statistics", "profile", "weighted", "directed", "node_attribute"),
+    *("tolerance", "samples", "seed", "threads"),
+)
+"""The keywords of :func:`ntangle.signature` that the functions built on it pass on."""
 
 
+@hiding(
+    *("counted_sizes", "current", "cuts", "descriptors", "differences", "keeping", "kernel_metrics"),
+    *("keywords_for", "level", "parts", "plain_tolerance", "profile_parts", "sampler", "sizes_chosen"),
+    *("slot", "updated"),
+)
 @dataclass(frozen=True)
 class Options:
     """How a signature was made. Exactly one of ``tolerance`` and ``samples`` is None.
 
-    ``sizes`` and ``statistics`` are empty if no subgraphs were sampled. ``weighted`` is None only where that
-    differs from False: for a metric that reads weights unless it is told not to.
+    ``sizes`` and ``statistics`` are empty if no subgraphs were sampled. ``weighted`` is None only if the user
+    did not say and some metric, such as ``"euclidean"``, then uses weights.
     """
 
     sizes: tuple[int, ...] = DEFAULT_SIZES
@@ -83,8 +81,9 @@ class Options:
     sizes_chosen: bool = field(default=False, compare=False, repr=False)
     """Whether the user gave the sizes."""
     sampler: int = field(default=SAMPLER_VERSION, repr=False)
+    """The ``SAMPLER_VERSION`` of the release that computed the signature."""
     profile_parts: tuple[str, ...] = field(default=(), repr=False)
-    """Like ``sampler``, as in the release that computed the signature."""
+    """The names of the profile's parts, in the release that computed the signature."""
 
     @property
     def parts(self) -> frozenset[str]:
@@ -109,7 +108,7 @@ class Options:
 
     @property
     def plain_tolerance(self) -> float | None:
-        """The tolerance for work that the cuts do not multiply, which has no need of a looser default."""
+        """The tolerance for work that is done once, not once for each cut, and so needs no looser default."""
         return DEFAULT_TOLERANCE if self.weighted and self.tolerance == WEIGHTED_TOLERANCE else self.tolerance
 
     @property
@@ -119,15 +118,13 @@ class Options:
 
     def updated(self, given: Mapping[str, Any]) -> Options:
         """These options with a user's keywords, less ``threads``, laid over them. None changes nothing."""
-        if unknown := sorted(given.keys() - OptionsGiven.__annotations__.keys()):
-            known = ", ".join(OptionsGiven.__annotations__)
+        if unknown := sorted(given.keys() - KEYWORDS):
+            known = ", ".join(KEYWORDS)
             raise TypeError(f"unexpected keyword argument {unknown[0]!r}; the signature options are {known}")
         given = {name: value for name, value in given.items() if value is not None}
         changes: dict[str, Any] = {}
         for name in given.keys() & {"profile", "weighted", "directed"}:
-            if given[name] not in (True, False):
-                raise InputError(f"{name} must be True or False, not {given[name]!r}")
-            changes[name] = bool(given[name])
+            changes[name] = _checks.true_or_false(name, given[name])
         if "sizes" in given:
             changes.update(sizes=_sizes(given["sizes"]), sizes_chosen=True)
         if "ensemble" in given:
@@ -158,7 +155,7 @@ class Options:
         return options
 
     def current(self) -> Options:
-        """As this release computes them, whichever release they came from."""
+        """These options with the versions of this release, whichever release they came from."""
         return replace(
             self,
             sampler=SAMPLER_VERSION,
@@ -167,7 +164,7 @@ class Options:
         )
 
     def keeping(self, parts: Collection[str]) -> Options:
-        """Without the other parts, and without the options that only those took."""
+        """These options for the given parts alone. Options that only other parts took are reset."""
         kept = replace(self, descriptors=tuple(one for one in self.descriptors if one[0] in parts))
         if SUBGRAPHS not in parts:
             kept = replace(kept, sizes=(), statistics=(), ensemble="growth")
@@ -188,7 +185,7 @@ class Options:
         )
 
     def level(self, n: object) -> int:
-        """The position of size ``n``."""
+        """The position of size ``n`` among the sizes. A size that is not held is refused."""
         size = _checks.whole_number("n", n, 3)
         if not self.sizes:
             raise InputError(f"these signatures hold no subgraphs, only {self.summary()}; add metric='ks'")
@@ -231,7 +228,7 @@ class Options:
 
 def options_among(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The signature options that have a value, from a public function's ``locals()``."""
-    return {name: arguments[name] for name in OptionsGiven.__annotations__ if arguments[name] is not None}
+    return {name: arguments[name] for name in KEYWORDS if arguments.get(name) is not None}
 
 
 def options_for(metric: Iterable[str] | str | None, given: Mapping[str, Any]) -> Options:
@@ -247,7 +244,7 @@ def options_for(metric: Iterable[str] | str | None, given: Mapping[str, Any]) ->
     ):
         base = Options()
     elif PROFILES in parts:
-        # A profile holds a small signature of its own. Unless more is asked for, that one serves twice.
+        # A profile samples some small subgraphs. Unless others are asked for, those are the signature too.
         walks = profile.WALKS_OF_A_CUT if given.get("weighted") else profile.WALKS
         base = Options(profile.SIZES, statistics=profile.STATISTICS, tolerance=None, samples=walks)
     else:

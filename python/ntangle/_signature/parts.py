@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Held(ABC):
+class SignaturePart(ABC):
     """What a table holds for one metric. Sizes and statistics matter only to a metric that has them."""
 
     table: SignatureTable
@@ -33,7 +33,7 @@ class Held(ABC):
         """Raises unless the table holds the part, in the form that this release computes."""
         parts, name = self.table.options.parts, self.metric.name
         if self.metric.part not in parts:
-            served = listed([name for name, metric in METRICS.items() if metric.part in parts], len(METRICS))
+            served = listed(self.table.options.metrics, len(METRICS))
             raise InputError(
                 f"metric={name!r} needs signatures made with metric={name!r} (--metric {name})"
                 + f"; these serve {served}" * bool(served)
@@ -58,13 +58,15 @@ class Held(ABC):
         return errors if self.metric.error == "bounded" else np.where(errors == 0, 0, np.nan)
 
     @abstractmethod
-    def _of_cut(self, cut: int, count: int, sizes: Sequence[int], statistic: str | None) -> Pairs: ...
+    def _of_cut(self, cut: int, count: int, sizes: Sequence[int], statistic: str | None) -> Pairs:
+        """The distances between the rows at one of their ``count`` cuts by weight."""
 
     @abstractmethod
-    def _errors(self, sizes: Sequence[int]) -> NDArray[np.float64]: ...
+    def _errors(self, sizes: Sequence[int]) -> NDArray[np.float64]:
+        """The error that each row states for this part."""
 
 
-class _Subgraphs(Held):
+class _SubgraphPart(SignaturePart):
     def undefined(self, sizes: Sequence[int]) -> NDArray[np.bool_] | None:
         return self.table.largest_components < sizes[0] if len(sizes) == 1 else None
 
@@ -78,17 +80,17 @@ class _Subgraphs(Held):
         return DistributionPairs(self.table.distributions, parts)
 
     def _errors(self, sizes: Sequence[int]) -> NDArray[np.float64]:
-        """The mean over the sizes that the row reaches. A size that it lacks counts exactly."""
+        """The mean over the sizes that the row reaches. A size that it does not reach adds no error."""
         errors = self.table.errors[:, [self.table.options.level(size) for size in sizes]]
         if len(sizes) == 1:
             return errors[:, 0]
         if self.table.options.weighted:
-            # A cut may reach only some of the sizes.
+            # A cut may reach only some of the sizes, so only the largest error is a safe bound.
             return np.asarray(np.nan_to_num(errors).max(axis=1))
         return np.asarray(np.nansum(errors, axis=1) / np.maximum((~np.isnan(errors)).sum(axis=1), 1))
 
 
-class _Profiles(Held):
+class _ProfilePart(SignaturePart):
     def check(self) -> None:
         super().check()
         options = self.table.options
@@ -106,7 +108,7 @@ class _Profiles(Held):
         return self.table.profile_errors
 
 
-class _Described(Held):
+class _DescriptorPart(SignaturePart):
     def check(self) -> None:
         super().check()
         if dict(self.table.options.descriptors)[self.metric.part] != self.metric.version:
@@ -125,9 +127,9 @@ class _Described(Held):
         return errors.reshape(len(self.table), -1).mean(axis=1) if len(errors) else errors
 
 
-def held_for(table: SignatureTable, metric: Metric) -> Held:
+def part_for(table: SignatureTable, metric: Metric) -> SignaturePart:
     """The part of the table that the metric needs. It is refused if it is not there."""
-    kinds: dict[str, type[Held]] = {SUBGRAPHS: _Subgraphs, PROFILES: _Profiles}
-    held = kinds.get(metric.part, _Described)(table, metric)
-    held.check()
-    return held
+    kinds: dict[str, type[SignaturePart]] = {SUBGRAPHS: _SubgraphPart, PROFILES: _ProfilePart}
+    part = kinds.get(metric.part, _DescriptorPart)(table, metric)
+    part.check()
+    return part

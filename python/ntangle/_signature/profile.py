@@ -9,7 +9,7 @@ SIZES = tuple(_core.signatures.PROFILE_SIZES)
 STATISTICS = tuple(_core.signatures.PROFILE_STATISTICS)
 WALKS = _core.signatures.PROFILE_WALKS
 WALKS_OF_A_CUT = WALKS // 2
-"""For a network with three or four distinct cuts by weight, whose errors partly average out."""
+"""The walks for each cut of a network with three or four distinct cuts, whose errors partly average out."""
 
 
 def parts(directed: bool, cut: int = 0) -> dict[str, Part]:

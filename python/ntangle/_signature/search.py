@@ -1,4 +1,4 @@
-"""What a search compares: the collection, and the query under the collection's options."""
+"""Finds the signatures nearest to a network, which is first measured with the options of the collection."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ntangle._input import network
 from ntangle._metrics import Metric, metric_named
 from ntangle._metrics.metric import SUBGRAPHS
 from ntangle._progress import progress
-from ntangle._signature.parts import held_for
+from ntangle._signature.parts import part_for
 from ntangle._signature.single import Signature
 from ntangle._signature.table import SignatureTable
 
@@ -33,7 +33,7 @@ def search(
     k = min(_checks.whole_number("k", k, 1), len(known) + 1)
     if sizes is not None and not metric.has_sizes:
         raise InputError(f"the {name} distance has no choice of sizes")
-    held_for(known, metric)
+    part_for(known, metric)
     wanted = known.options.updated({"sizes": sizes}).sizes if metric.has_sizes else ()
     query = _query(known, graph, metric, threads)
     if len(wanted) == 1 and (largest := query.largest_components[0]) < wanted[0]:
@@ -44,7 +44,7 @@ def search(
     if isinstance(among, DistributionPairs) and isinstance(ours, DistributionPairs):
         return nearest(among, ours.distributions, k), wanted
 
-    # Other distances have no sketches, so every row is measured.
+    # Only distributions have the sketches that let a search skip rows, so here every row is compared.
     both = SignatureTable.stack([known.keeping([metric.part]), query.keeping([metric.part])])
     [distances] = both.pairs(name, wanted, threads=threads).cross([len(known)], np.arange(len(known)))
     rows = np.argsort(distances, kind="stable")[:k]
@@ -52,13 +52,14 @@ def search(
 
 
 def _query(known: SignatureTable, graph: Any, metric: Metric, threads: int | None) -> SignatureTable:
+    """The one-row table of a network or a signature, in the layout of the collection."""
     if not isinstance(graph, Signature):
         # A profile is computed along with the subgraphs.
         needed = known.options.keeping([metric.part, *[SUBGRAPHS] * (not metric.has_kernel)])
         one = network(graph, threads=threads)
         with progress("Signature") as report:
             return SignatureTable.compute([one], needed, threads, report)
-    held_for(graph.table, metric)
+    part_for(graph.table, metric)
     options, held = (one.keeping([metric.part]) for one in (known.options, graph.options))
     lacking = [name for name in ("sizes", "statistics") if {*getattr(options, name)} - {*getattr(held, name)}]
     if difference := options.differences(

@@ -17,7 +17,7 @@ from ntangle._network import Network
 from ntangle._progress import Report
 from ntangle._signature.measuring import measure
 from ntangle._signature.options import Options
-from ntangle._signature.parts import held_for
+from ntangle._signature.parts import part_for
 from ntangle._signature.traits import traits_of
 
 _BY_SIZE = ("errors", "log_counts", "counts")
@@ -26,19 +26,23 @@ _BY_ROW = ("nodes", "edges", "largest_components", "traits", "profile_errors", *
 
 @dataclass(frozen=True, eq=False)
 class SignatureTable:
+    """The signatures of some networks. Operations make a new table, and share the arrays where they can."""
+
     variants: tuple[Options, ...]
     """The distinct options of the rows. They differ at most in seed, accuracy and sampler."""
     variant_of_row: NDArray[np.int64]
+    """For each row, the position of its options among ``variants``."""
     distributions: Distributions
-    """By cut, then by size, and then by statistic."""
+    """The subgraph distributions. A row has a slot for each cut by weight, then size, then statistic."""
     profiles: Distributions
-    """With a slot for each cut and each part of a profile, or with none."""
+    """A row has a slot for each cut and each part of the profile, or none if no profile was asked for."""
     profile_errors: NDArray[np.float64]
     errors: NDArray[np.float64]
+    """The 95% bound on the KS error, with a column for each size."""
     log_counts: NDArray[np.float64]
-    """Like ``counts``, with a column for each size in the uniform ensemble and none in growth."""
+    """The logarithms of the numbers of subgraphs: a column for each size, or none if nothing was counted."""
     counts: NDArray[np.object_]
-    """Python integers where they are exact, and otherwise None."""
+    """Those numbers as Python integers where they are exact, and otherwise None."""
     nodes: NDArray[np.int64]
     edges: NDArray[np.int64]
     largest_components: NDArray[np.int64]
@@ -94,6 +98,7 @@ class SignatureTable:
 
     @staticmethod
     def check_joinable(variants: Iterable[Options]) -> None:
+        """Refuses options that differ in more than seed, accuracy and sampler."""
         first, *others = dict.fromkeys(variants)
         for options in others:
             if difference := first.differences(options):
@@ -122,6 +127,7 @@ class SignatureTable:
         )
 
     def take(self, rows: ArrayLike) -> SignatureTable:
+        """The table of these rows, in this order."""
         chosen = np.asarray(rows, np.int64)
         used, variant_of_row = np.unique(self.variant_of_row[chosen], return_inverse=True)
         return replace(
@@ -135,7 +141,7 @@ class SignatureTable:
         )
 
     def narrowed(self, wanted: Options) -> SignatureTable:
-        """With only the sizes and statistics that are wanted, all of which must be here."""
+        """The table with only the sizes and statistics of ``wanted``, all of which it must hold."""
         held = self.options
         layout: dict[str, Any] = {
             name: getattr(wanted, name) for name in ("sizes", "statistics", "sizes_chosen")
@@ -159,7 +165,7 @@ class SignatureTable:
         )
 
     def keeping(self, parts: Collection[str]) -> SignatureTable:
-        """With no other parts than these."""
+        """The table without any parts but these."""
         if self.options.parts <= {*parts}:
             return self
         table = replace(
@@ -196,12 +202,12 @@ class SignatureTable:
 
         At a single size it is NaN for the rows that are too small. A metric without sizes ignores both.
         """
-        held = held_for(self, metric_named(metric))
-        return held.pairs(self.options.sizes if sizes is None else sizes, statistic, threads)
+        part = part_for(self, metric_named(metric))
+        return part.pairs(self.options.sizes if sizes is None else sizes, statistic, threads)
 
     def error_shares(self, metric: str, sizes: Sequence[int] | None = None) -> NDArray[np.float64]:
         """Each row's share of the 95% bound on one of :meth:`pairs`: 0 if it is exact, NaN if unknown."""
-        return held_for(self, metric_named(metric)).errors(self.options.sizes if sizes is None else sizes)
+        return part_for(self, metric_named(metric)).errors(self.options.sizes if sizes is None else sizes)
 
     def descriptors_of(self, rows: ArrayLike, name: str) -> _core.metrics.Descriptors:
         """One kernel's descriptors of these rows, with all their cuts."""

@@ -16,6 +16,7 @@ from ntangle import _core
 from ntangle._errors import InputError
 from ntangle._metrics import METRICS, Metric
 from ntangle._network import Network
+from ntangle._network.shared_nodes import ids_name_shared_nodes
 from ntangle._words import listed
 
 if TYPE_CHECKING:
@@ -32,10 +33,8 @@ NEARLY_COMPLETE = 0.9
 """A weighted network that links this share of its pairs has its structure in its weights."""
 _FEWEST_NODES = 5
 """Smaller networks are often complete by chance."""
-_SHARED_NAMES, _SHARED_NUMBERS = 0.5, 0.8
-"""The overlap from which ids count as shared. Unrelated networks of like size share most of their numbers."""
-_BEYOND_CHANCE = 4
-"""Standard deviations by which numbered nodes must keep their neighbours, to count as the same nodes."""
+_STANDARD_ERRORS = 2
+"""The agreement of links is estimated from a few nodes, so it is lowered by this many standard errors."""
 
 
 def traits_of(networks: Sequence[Network], threads: int | None) -> NDArray[np.uint32]:
@@ -64,10 +63,11 @@ def check_links_say_something(table: SignatureTable) -> None:
     """Refuses to compare by links alone when most networks are weighted and nearly complete."""
     full = weights_differ(table) & (table.nodes >= _FEWEST_NODES) & (_densities(table) >= NEARLY_COMPLETE)
     if (count := int(full.sum())) > len(table) / 2:
+        share = f"at least {NEARLY_COMPLETE:.0%}"
         subject = (
-            "the network is weighted and links at least 90% of its"
+            f"the network is weighted and links {share} of its"
             if len(table) == 1
-            else f"{count:,} of the {len(table):,} networks are weighted and link at least 90% of their"
+            else f"{count:,} of the {len(table):,} networks are weighted and link {share} of their"
         )
         raise InputError(
             f"{subject} pairs, so links alone would tell almost nothing. Use the weights with weighted=True "
@@ -118,24 +118,52 @@ def _densities(table: SignatureTable) -> NDArray[np.float64]:
 
 
 def _share_nodes(table: SignatureTable) -> bool:
-    """Whether an id seems to mean the same node in each network and the next.
+    """Whether an id seems to mean the same node in every network, to judge by the sketches of their ids.
 
-    Shared names are evidence enough. Numbers may be mere positions, so they must also keep their neighbours
-    more often than chance allows, unless the networks are too full for that to show.
+    Each bin of a sketch holds the least hash of some ids. Two networks agree on a bin with a chance that is
+    the Jaccard similarity of their ids. The sketches cannot tell other numbers from positions.
     """
-    ids, neighbours = table.traits[:, _IDS], table.traits[:, _NEIGHBOURS]
-    filled = (ids[1:] > 0) | (ids[:-1] > 0)
-    same = filled & (ids[1:] == ids[:-1])
-    overlap = same.sum() / max(filled.sum(), 1)
-    if table.traits[:, _HAS_NAMES].sum() > len(table) / 2:
-        return bool(overlap >= _SHARED_NAMES)
-    if overlap < _SHARED_NUMBERS:
-        return False
-    density = _densities(table)
-    if np.median(density) > 0.5 and table.traits[:, _WEIGHTS_DIFFER].all():
-        return True
-    both = density[1:] * density[:-1]
-    chance = (both / np.maximum(density[1:] + density[:-1] - both, 1e-300))[:, None]
-    tried = same & (neighbours[1:] > 0) & (neighbours[:-1] > 0)
-    kept, expected = (tried & (neighbours[1:] == neighbours[:-1])).sum(), (tried * chance).sum()
-    return bool(kept > expected + max(_BEYOND_CHANCE * np.sqrt(expected), tried.sum() / 4))
+    ids, linked = table.traits[:, _IDS], table.edges > 0
+    overlap = _dice(_jaccard(ids, np.ones_like(ids), table.nodes)[0])
+
+    def agreement() -> tuple[float, float]:
+        # Where two networks keep the same node in a bin, the least hash of its neighbours is compared.
+        similarity, trials = _jaccard(table.traits[:, _NEIGHBOURS], ids, table.edges)
+        error = np.sqrt(similarity * (1 - similarity) / max(trials, 1))
+        density = 2 * table.edges.sum() / (table.nodes.sum() * (table.nodes.max() - 1.0))
+        return overlap * _dice(max(similarity - _STANDARD_ERRORS * error, 0)), density
+
+    return bool(linked.any()) and ids_name_shared_nodes(
+        overlap=overlap,
+        may_be_positions=not table.traits[:, _HAS_NAMES].any(),
+        weighted=bool(table.traits[linked, _HAS_WEIGHTS].all()),
+        agreement=agreement,
+    )
+
+
+def _jaccard(
+    hashes: NDArray[np.uint32], groups: NDArray[np.uint32], sizes: NDArray[np.int64]
+) -> tuple[float, int]:
+    """The share of pairs of networks that agree on a bin, and the number of independent trials behind it.
+
+    ``hashes`` and ``groups`` have a row for each network and a column for each bin. Only pairs in the same
+    group count, each by the sum of its ``sizes``, and group 0 is no group. A hash of 0 is an empty bin, and
+    two empty bins are no trial.
+    """
+
+    def equal_pairs(values: NDArray[np.uint64], among: NDArray[np.bool_]) -> float:
+        _, classes, counts = np.unique(values[among], return_inverse=True, return_counts=True)
+        return float(sizes[among] @ (counts[classes] - 1.0))
+
+    agreeing, tried, trials = 0.0, 0.0, 0
+    for values, group in zip(hashes.T, groups.T.astype(np.uint64), strict=True):
+        grouped, empty = group > 0, values == 0
+        agreeing += equal_pairs(group << 32 | values, grouped & ~empty)
+        tried += equal_pairs(group, grouped) - equal_pairs(group, grouped & empty)
+        trials += int(grouped.sum()) - len(np.unique(group[grouped]))
+    return agreeing / max(tried, 1), trials
+
+
+def _dice(jaccard: float) -> float:
+    """The chance that a member of one set is in the other, for sets with this Jaccard similarity."""
+    return 2 * jaccard / (1 + jaccard)

@@ -10,7 +10,10 @@ from ntangle.plot import _canvas, _names
 
 
 def ranked_axes(ax: Axes | None, names: Sequence[object], total: int, noun: str, pitch: float = 0.22) -> Axes:
-    """With name ``i`` at ``y = i``, from the top. ``pitch`` is in inches; ``total`` counts them all."""
+    """Axes with name ``i`` at ``y = i``, from the top, and ``pitch`` inches for each.
+
+    A note says so if the names are only the first of ``total``.
+    """
     ax = _canvas.axes(ax, height=max(2.0, 0.9 + pitch * len(names)))
     ax.set_ylim(len(names) - 0.4, -0.6)
     _names.name_axis(ax, "y", names)

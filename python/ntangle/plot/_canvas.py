@@ -20,11 +20,12 @@ from ntangle._files import atomic
 from ntangle.plot._text import literal
 
 WIDTH = 7.0
-"""Inches: two columns of a journal."""
+"""The width of a figure in inches, which is two columns of a journal."""
 
 EDITABLE_TEXT: dict[Any, Any] = {"svg.fonttype": "none", "pdf.fonttype": 42, "svg.hashsalt": "ntangle"}
 
 _UNDATED: dict[str, dict[str, Any]] = {".png": {}, ".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
+"""For each format, the metadata that leaves out the date, so that the same figure gives the same bytes."""
 
 
 class NotebookAxes(Axes):
@@ -95,9 +96,13 @@ def save(ax: Axes, path: str | os.PathLike[str], *, dpi: float = 300) -> None:
     ax
         What a function of :mod:`ntangle.plot` returned.
     path
-        Ends in ``.png``, ``.svg`` or ``.pdf``.
+        The file to write. It ends in ``.png``, ``.svg`` or ``.pdf``.
     dpi
         The resolution of a PNG, and of the pictures within the other two.
+
+    See Also
+    --------
+    ntangle.report : Writes all the figures of a result to one page.
 
     Examples
     --------
@@ -106,6 +111,8 @@ def save(ax: Axes, path: str | os.PathLike[str], *, dpi: float = 300) -> None:
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     nt.plot.save(ax, f"{folder}/tree.pdf")
     """
+    if not isinstance(ax, Artist) or ax.figure is None:
+        raise InputError(f"save takes the axes that a plot function returned, not {type(ax).__name__}")
     suffix = _checks.one_of("the ending of the path", Path(path).suffix.lower(), _UNDATED)
     with atomic(path) as draft, mpl.rc_context(EDITABLE_TEXT):
         figure_of(ax).savefig(draft, dpi=_checks.number("dpi", dpi, 10, 2400), metadata=_UNDATED[suffix])

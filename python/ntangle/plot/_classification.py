@@ -18,7 +18,12 @@ from ntangle.plot._bars import ranked_axes
 from ntangle.plot._colours import FAINT, INK, MAIN, SECOND, Colouring
 from ntangle.plot._inputs import expect
 
-MOST_VECTOR_ROWS, MOST_COUNTED_CLASSES, MOST_NAMED_DOTS = 300, 16, 15
+MOST_VECTOR_ROWS = 300
+"""More rows of probabilities than this are thinner than a line, and are saved as a picture."""
+MOST_COUNTED_CLASSES = 16
+"""With more classes than this, a cell of the confusion matrix has no room for its count."""
+MOST_NAMED_DOTS = 15
+"""Predictions crowd along the diagonal, which leaves room for only this many names."""
 
 
 def probabilities(evaluation: Evaluation, *, names: bool | None = None, ax: Axes | None = None) -> Axes:
@@ -30,12 +35,19 @@ def probabilities(evaluation: Evaluation, *, names: bool | None = None, ax: Axes
     ----------
     evaluation
         The result of :func:`ntangle.evaluate`.
-    names, ax
-        See :mod:`ntangle.plot`.
+    names
+        Whether to write the networks' names. By default they are written if there is room.
+    ax
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a stacked bar for each network.
+
+    See Also
+    --------
+    confusion : The errors by class.
 
     Examples
     --------
@@ -105,11 +117,17 @@ def importances(
     top
         The most features to show.
     ax
-        See :mod:`ntangle.plot`.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a bar for each feature, the largest first.
+
+    See Also
+    --------
+    single_features : What each feature achieves alone.
+    patterns : Draws the features that are labelled patterns.
 
     Examples
     --------
@@ -148,11 +166,17 @@ def confusion(evaluation: Evaluation, *, ax: Axes | None = None) -> Axes:
     evaluation
         The result of :func:`ntangle.evaluate`.
     ax
-        See :mod:`ntangle.plot`.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a row for each given class and a column for each predicted one.
+
+    See Also
+    --------
+    probabilities : How sure the models were of each network.
+    predictions : The figure for a regression.
 
     Examples
     --------
@@ -196,11 +220,16 @@ def single_features(evaluation: Evaluation, *, top: int = 20, ax: Axes | None = 
     top
         The most features to show.
     ax
-        See :mod:`ntangle.plot`.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a bar for each feature, the best first.
+
+    See Also
+    --------
+    importances : What each feature adds beside the others.
 
     Examples
     --------
@@ -239,11 +268,17 @@ def predictions(evaluation: Evaluation, *, names: bool | None = None, ax: Axes |
     names
         Whether to write the networks' names. By default they are written for up to 15.
     ax
-        See :mod:`ntangle.plot`.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a dot for each network. A note above gives R squared.
+
+    See Also
+    --------
+    importances : The features that mattered most.
+    confusion : The figure for a classification.
 
     Examples
     --------

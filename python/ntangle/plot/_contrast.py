@@ -23,7 +23,11 @@ from ntangle.plot._text import captions, literal, short
 MOST_PAIRS, MOST_MATRIX_NODES = 45, 1000
 """More rows, or more cells, than these could not be told apart on a page."""
 FURTHEST = 4
-"""Standard deviations. A dot that lies further out is drawn there, so that it does not squeeze the rest."""
+"""A dot more standard deviations from the mean than this is drawn there, so as not to squeeze the rest."""
+SHADED_QUANTILE = 0.999
+"""The colour scale ends at this quantile of the effects, so a few extreme edges do not fade the rest."""
+EDGES_FOR_A_NODE = 5
+"""A subnetwork is drawn with at most this many arcs for each node. More would merge into one blot."""
 
 
 def effects(contrast: Contrast, *, ax: Axes | None = None) -> Axes:
@@ -34,11 +38,16 @@ def effects(contrast: Contrast, *, ax: Axes | None = None) -> Axes:
     contrast
         The result of :func:`ntangle.contrast`, for two or more groups.
     ax
-        The axes to draw on.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a dot and an interval for each pair of groups.
+
+    See Also
+    --------
+    leading_features : The features in which the groups differ.
 
     Examples
     --------
@@ -74,11 +83,16 @@ def leading_features(contrast: Contrast, count: int = 6, *, ax: Axes | None = No
     count
         How many features to show. A star marks those that differ after correction.
     ax
-        The axes to draw on.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a band of dots for each feature.
+
+    See Also
+    --------
+    effects : How far apart the groups are overall.
 
     Examples
     --------
@@ -127,11 +141,16 @@ def differences(contrast: Contrast, *, ax: Axes | None = None) -> Axes:
     contrast
         The result of :func:`ntangle.contrast`, for networks on shared nodes.
     ax
-        The axes to draw on.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with the matrix.
+
+    See Also
+    --------
+    subnetwork : One connected set of differing edges.
 
     Examples
     --------
@@ -148,7 +167,11 @@ def differences(contrast: Contrast, *, ax: Axes | None = None) -> Axes:
     first, second = (nodes.get_indexer(pd.Index(edges[end])) for end in ("source", "target"))
     kept = (first >= 0) & (second >= 0)
     first, second, effect = first[kept], second[kept], edges["effect"].to_numpy()[kept]
-    top = float(np.quantile(finite, 0.999)) if len(finite := np.abs(effect[np.isfinite(effect)])) else 0
+    top = (
+        float(np.quantile(finite, SHADED_QUANTILE))
+        if len(finite := np.abs(effect[np.isfinite(effect)]))
+        else 0
+    )
     top = top or 1
     effect, matrix = effect.clip(-top, top), np.zeros((len(nodes), len(nodes)))
     if directed:
@@ -201,11 +224,16 @@ def subnetwork(contrast: Contrast, number: int = 0, *, most: int = 40, ax: Axes 
     most
         The most nodes to show. Of a larger set, the strongest edges are drawn.
     ax
-        The axes to draw on.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a row for each node. A note above gives the p-value.
+
+    See Also
+    --------
+    differences : The effect on every edge.
 
     Examples
     --------
@@ -215,6 +243,7 @@ def subnetwork(contrast: Contrast, number: int = 0, *, most: int = 40, ax: Axes 
     >>> ax = nt.plot.subnetwork(nt.contrast(matrices, ["a", "b"] * 6, threshold=1))
     """
     expect("subnetwork", contrast, Contrast)
+    most = _checks.whole_number("most", most, 2)
     if contrast.subnetworks.empty:
         raise InputError(
             f"no edge passes the threshold of {contrast.threshold:.3g}, so there is no subnetwork"
@@ -224,8 +253,8 @@ def subnetwork(contrast: Contrast, number: int = 0, *, most: int = 40, ax: Axes 
     ]
     edges = contrast.edges[contrast.edges["subnetwork"].isin([number])]
     codes, ids = pd.factorize(edges[["source", "target"]].to_numpy().ravel())
-    fits = np.maximum.accumulate(codes)[1::2] < _checks.whole_number("most", most, 2)
-    edges = edges[fits].head(5 * most)
+    fits = np.maximum.accumulate(codes)[1::2] < most
+    edges = edges[fits].head(EDGES_FOR_A_NODE * most)
     nodes, _ = _ordered(contrast, ids[: codes[: 2 * len(edges)].max() + 1])
 
     ax = _canvas.axes(ax, height=max(2.4, 0.7 + _names.row_length(len(nodes))))

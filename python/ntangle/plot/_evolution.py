@@ -21,15 +21,17 @@ from ntangle._evolution.tracks import VOLUME
 from ntangle._signature.options import Options
 from ntangle._words import capitalised
 from ntangle.plot import _canvas, _keys, _layout, _marks, _names
-from ntangle.plot._clock import ALL_DRAWN, Clock
 from ntangle.plot._colours import FAINT, INK, MAIN, MISSING, NUMBERS, OKABE_ITO, SECOND, palette
 from ntangle.plot._inputs import distance_label, expect, in_even_ratios
 from ntangle.plot._marks import Points
 from ntangle.plot._matrices import MOST_ROWS
 from ntangle.plot._text import short
+from ntangle.plot._time_axis import MOST_DRAWN_SINGLY, TimeAxis
 
 LONG_SERIES = 120
-"""Snapshots. Past this, a line for every size would hide the others."""
+"""Past this many snapshots, a line for every size would hide the others."""
+SHORT_SERIES = 40
+"""Up to this many snapshots, there is room for a dot on each."""
 
 ON_SHADES = "#00b8e6"
 """A colour that shows on every shade of distance."""
@@ -59,11 +61,17 @@ def drift(
     by_time
         False spaces the snapshots evenly, even if their times are known.
     ax
-        See :mod:`ntangle.plot`.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a line for each size.
+
+    See Also
+    --------
+    time_by_size : The same distances at every size.
+    time_by_time : The distance between every two snapshots.
 
     Examples
     --------
@@ -71,16 +79,18 @@ def drift(
     >>> ax = nt.plot.drift(nt.evolve(nt.model_families(each=4)), [4, 8, 16])
     """
     expect("drift", evolution, Evolution)
-    table, clock = evolution.distances(), Clock(evolution, by_time)
+    table, time_axis = evolution.distances(), TimeAxis(evolution, by_time)
     definition, chosen = evolution.comparison.definition, _chosen(evolution, table, sizes)
-    few, places = len(chosen) < len(OKABE_ITO), clock.places[clock.rows]
-    distances, bounds = (one[list(chosen)].to_numpy()[clock.rows].T for one in (table, evolution.bounds()))
+    few, places = len(chosen) < len(OKABE_ITO), time_axis.places[time_axis.rows]
+    distances, bounds = (
+        one[list(chosen)].to_numpy()[time_axis.rows].T for one in (table, evolution.bounds())
+    )
     ramp = ListedColormap(mpl.colormaps[NUMBERS](np.linspace(0, 0.92, 256)))
     scale = ScalarMappable(None if few else Normalize(chosen[0], chosen[-1]), ramp)
     colours: Any = palette(len(chosen)) if few else scale.to_rgba(np.array(chosen))
 
     ax = _canvas.axes(ax, height=3.6)
-    short_series = len(places) <= 40
+    short_series = len(places) <= SHORT_SERIES
     style: dict[str, Any] = {"linewidth": 1.2 if short_series else 0.9 if few else 0.6, "marker": "o"}
     entries: list[Any] = []
     for n, values, bound, colour in zip(chosen, distances, bounds, colours, strict=False):
@@ -97,13 +107,13 @@ def drift(
     if few and (bounds > 0).any():
         entries.append(("sampling bound", Patch(color=colours[0], alpha=0.22, linewidth=0)))
     entries += [
-        *_changes(ax, evolution, clock, None if sizes is None else chosen, "black"),
-        *_anomalies(ax, evolution, clock),
-        *_gaps(ax, evolution, clock),
+        *_changes(ax, evolution, time_axis, None if sizes is None else chosen, "black"),
+        *_anomalies(ax, evolution, time_axis),
+        *_gaps(ax, evolution, time_axis),
     ]
     top = 1.05 * max(np.nanmax(distances + few * np.nan_to_num(bounds), initial=0), 0.01)
-    ax.set(xlim=clock.edges[[0, -1]], ylim=(-0.02 * top, top), ylabel=_distance(evolution))
-    clock.label(ax.xaxis)
+    ax.set(xlim=time_axis.edges[[0, -1]], ylim=(-0.02 * top, top), ylabel=_distance(evolution))
+    time_axis.label(ax.xaxis)
     _keys.legend(ax, entries, drop=0 if few else _keys.colour_bar(ax, scale, "Subgraph size n") + _keys.GAP)
     _canvas.note(ax, _against(evolution))
     return ax
@@ -142,12 +152,21 @@ def time_by_size(evolution: Evolution, *, by_time: bool = True, ax: Axes | None 
 
     Parameters
     ----------
-    evolution, by_time, ax
-        As for :func:`drift`.
+    evolution
+        The result of :func:`ntangle.evolve`.
+    by_time
+        False spaces the snapshots evenly, even if their times are known.
+    ax
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with the heat map.
+
+    See Also
+    --------
+    drift : The same distances as lines.
 
     Examples
     --------
@@ -156,19 +175,22 @@ def time_by_size(evolution: Evolution, *, by_time: bool = True, ax: Axes | None 
     """
     expect("time_by_size", evolution, Evolution)
     evolution.comparison.definition.check_choice_of_size("time_by_size")
-    clock, sizes = Clock(evolution, by_time), evolution.sizes
-    distances, edges = evolution.distances().to_numpy()[clock.rows].T, clock.edges[[*clock.rows, -1]]
+    time_axis, sizes = TimeAxis(evolution, by_time), evolution.sizes
+    distances, edges = (
+        evolution.distances().to_numpy()[time_axis.rows].T,
+        time_axis.edges[[*time_axis.rows, -1]],
+    )
     ax = _canvas.axes(ax, height=3.4)
     image = _marks.shades(ax, distances, edges, np.arange(-0.5, len(sizes), dtype=np.float64))
     changes, entries = evolution.changes, _blank(distances)
     for position, shows in zip(changes["position"], changes["sizes"], strict=True):
         rows = np.flatnonzero(np.isin(sizes, shows))
         lines = ax.vlines(
-            [clock.edges[position]] * len(rows), rows - 0.5, rows + 0.5, ON_SHADES, linewidth=1.3
+            [time_axis.edges[position]] * len(rows), rows - 0.5, rows + 0.5, ON_SHADES, linewidth=1.3
         )
         entries["change point"] = lines
     _names.size_axis(ax.yaxis, sizes)
-    clock.label(ax.xaxis)
+    time_axis.label(ax.xaxis)
     _keys.colour_bar(ax, image, "Distance", bottom=True)
     _keys.legend(ax, list(entries.items()))
     _canvas.note(ax, f"{_distance(evolution)}. {_against(evolution)}")
@@ -182,14 +204,24 @@ def time_by_time(
 
     Parameters
     ----------
-    evolution, by_time, ax
-        As for :func:`drift`.
+    evolution
+        The result of :func:`ntangle.evolve`.
     n
         One subgraph size. By default, the combined distance.
+    by_time
+        False spaces the snapshots evenly, even if their times are known.
+    ax
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with the heat map.
+
+    See Also
+    --------
+    drift : The distance from one reference.
+    states : The recurring states along the series.
 
     Examples
     --------
@@ -197,17 +229,17 @@ def time_by_time(
     >>> ax = nt.plot.time_by_time(nt.evolve(nt.model_families(each=4)))
     """
     expect("time_by_time", evolution, Evolution)
-    clock, comparison = Clock(evolution, by_time), evolution.comparison
-    rows = clock.rows[_layout.spread(len(clock.rows), MOST_ROWS)]
-    distances, edges = comparison.pairs(n).square(rows), clock.edges[[*rows, -1]]
+    time_axis, comparison = TimeAxis(evolution, by_time), evolution.comparison
+    rows = time_axis.rows[_layout.spread(len(time_axis.rows), MOST_ROWS)]
+    distances, edges = comparison.pairs(n).square(rows), time_axis.edges[[*rows, -1]]
     empty = evolution.signatures.num_edges[rows] == 0
     distances[empty] = distances[:, empty] = np.nan
     ax = _canvas.axes(ax, 6.4, 4.9)
     image = _marks.shades(ax, distances, edges, edges)
     ax.invert_yaxis()
-    changes = _changes(ax, evolution, clock, None if n is None else (n,), ON_SHADES)
-    clock.label(ax.xaxis)
-    clock.label(ax.yaxis)
+    changes = _changes(ax, evolution, time_axis, None if n is None else (n,), ON_SHADES)
+    time_axis.label(ax.xaxis)
+    time_axis.label(ax.yaxis)
     _keys.colour_bar(ax, image, "Distance", bottom=True)
     _keys.legend(ax, [*_blank(distances).items(), *changes])
     _canvas.note(ax, distance_label(comparison, n))
@@ -219,12 +251,22 @@ def states(evolution: Evolution, *, by_time: bool = True, ax: Axes | None = None
 
     Parameters
     ----------
-    evolution, by_time, ax
-        As for :func:`drift`.
+    evolution
+        The result of :func:`ntangle.evolve`.
+    by_time
+        False spaces the snapshots evenly, even if their times are known.
+    ax
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a dot for each snapshot.
+
+    See Also
+    --------
+    time_by_time : The distances that the states come from.
+    rhythm : One cycle of a regular rhythm.
 
     Examples
     --------
@@ -232,11 +274,11 @@ def states(evolution: Evolution, *, by_time: bool = True, ax: Axes | None = None
     >>> ax = nt.plot.states(nt.evolve(nt.model_families(each=4)))
     """
     expect("states", evolution, Evolution)
-    clock, kinds = Clock(evolution, by_time), evolution.timeline.states
-    places, links = clock.places[clock.rows], evolution.signatures.num_edges[clock.rows]
+    time_axis, kinds = TimeAxis(evolution, by_time), evolution.timeline.states
+    places, links = time_axis.places[time_axis.rows], evolution.signatures.num_edges[time_axis.rows]
     ax = _canvas.axes(ax, height=3.2)
     ax.plot(places, links, color=FAINT, linewidth=0.6)
-    entries, many = [], len(places) > ALL_DRAWN
+    entries, many = [], len(places) > MOST_DRAWN_SINGLY
     style: dict[str, Any] = {
         "s": _marks.dot_width(len(places)) ** 2,
         "linewidths": 0,
@@ -244,20 +286,20 @@ def states(evolution: Evolution, *, by_time: bool = True, ax: Axes | None = None
         "rasterized": many,
     }
     for state, colour in enumerate(palette(kinds.max() + 1)):
-        own = kinds[clock.rows] == state
+        own = kinds[time_axis.rows] == state
         ax.scatter(places[own], links[own], color=colour, **style)
         entries.append((f"state {state}", _keys.swatch(colour)))
     entries = entries if kinds.any() else []
     entries += [
-        *_changes(ax, evolution, clock, None, "black"),
-        *_anomalies(ax, evolution, clock),
-        *_gaps(ax, evolution, clock),
+        *_changes(ax, evolution, time_axis, None, "black"),
+        *_anomalies(ax, evolution, time_axis),
+        *_gaps(ax, evolution, time_axis),
     ]
     top = 1.08 * max(links.max(), 1)
-    ax.set(xlim=clock.edges[[0, -1]], ylim=(-0.03 * top, top), ylabel="Links")
+    ax.set(xlim=time_axis.edges[[0, -1]], ylim=(-0.03 * top, top), ylabel="Links")
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     ax.yaxis.set_major_formatter(StrMethodFormatter(_keys.PLAIN_NUMBERS))
-    clock.label(ax.xaxis)
+    time_axis.label(ax.xaxis)
     _keys.legend(ax, entries)
     return ax
 
@@ -272,11 +314,16 @@ def rhythm(evolution: Evolution, *, ax: Axes | None = None) -> Axes:
     evolution
         The result of :func:`ntangle.evolve`, with a ``period``.
     ax
-        See :mod:`ntangle.plot`.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a dot for each snapshot, and the line of medians.
+
+    See Also
+    --------
+    states : The whole series, coloured by state.
 
     Examples
     --------
@@ -298,7 +345,7 @@ def rhythm(evolution: Evolution, *, ax: Axes | None = None) -> Axes:
     phase = phases.phase[rows]
     medians = pd.Series(values).groupby(phase).median().reindex(range(phases.period))
     ax = _canvas.axes(ax, 6.4, 3.6)
-    size, many = _marks.dot_width(len(rows)) ** 2, len(rows) > ALL_DRAWN
+    size, many = _marks.dot_width(len(rows)) ** 2, len(rows) > MOST_DRAWN_SINGLY
     dots = ax.scatter(phase, values, s=size, color=MAIN, alpha=0.4, linewidths=0, rasterized=many)
     (line,) = ax.plot(medians.index, medians.to_numpy(), color=INK, linewidth=1.3)
     ax.set(xlabel="Place in the cycle", ylabel=label)
@@ -332,9 +379,9 @@ def _against(evolution: Evolution) -> str:
     return f"Reference: {'the previous snapshot' if reference == 'previous' else short(reference)}{typical}"
 
 
-def _anomalies(ax: Axes, evolution: Evolution, clock: Clock) -> list[Any]:
-    """Marks along the top, since an empty snapshot has no distance at which to put one."""
-    places = clock.places[evolution.anomalies["position"].to_numpy()]
+def _anomalies(ax: Axes, evolution: Evolution, time_axis: TimeAxis) -> list[Any]:
+    """Marks anomalies along the top, since an empty snapshot has no distance to put a mark at."""
+    places = time_axis.places[evolution.anomalies["position"].to_numpy()]
     if not len(places):
         return []
     style: dict[str, Any] = {"marker": "v", "s": 36, "color": SECOND, "linewidths": 0, "zorder": 4}
@@ -343,28 +390,35 @@ def _anomalies(ax: Axes, evolution: Evolution, clock: Clock) -> list[Any]:
 
 
 def _blank(distances: Points) -> dict[str, Any]:
+    """The legend entry for the cells that have no distance, if there are any."""
     return {"empty or\ntoo small": Patch(color=MISSING)} if np.isnan(distances).any() else {}
 
 
 def _changes(
-    ax: Axes, evolution: Evolution, clock: Clock, sizes: tuple[int, ...] | None, colour: str
+    ax: Axes, evolution: Evolution, time_axis: TimeAxis, sizes: tuple[int, ...] | None, colour: str
 ) -> list[Any]:
+    """Draws a line at each change point that shows at one of the sizes, and returns the legend entries."""
     changes, entries = evolution.changes, {}
     for position, shows, abrupt in zip(changes["position"], changes["sizes"], changes["abrupt"], strict=True):
         if sizes is None or set(shows) & set(sizes):
             line = ax.axvline(
-                clock.edges[position], color=colour, linewidth=1.1, linestyle="--" if abrupt else ":"
+                time_axis.edges[position], color=colour, linewidth=1.1, linestyle="--" if abrupt else ":"
             )
             entries["change point" if abrupt else "gradual change"] = line
     return sorted(entries.items())
 
 
-def _gaps(ax: Axes, evolution: Evolution, clock: Clock) -> list[Any]:
+def _gaps(ax: Axes, evolution: Evolution, time_axis: TimeAxis) -> list[Any]:
+    """Hatches each run of empty snapshots, and returns the legend entry."""
     empty = np.pad(evolution.signatures.num_edges == 0, 1)
-    runs = clock.edges[np.flatnonzero(np.diff(empty))].reshape(-1, 2)
+    runs = time_axis.edges[np.flatnonzero(np.diff(empty))].reshape(-1, 2)
     bands = [[(start, 0), (end, 0), (end, 1), (start, 1)] for start, end in runs]
     shapes = PolyCollection(
-        bands, transform=ax.get_xaxis_transform(), zorder=0, rasterized=len(bands) > ALL_DRAWN, **_GAP_STYLE
+        bands,
+        transform=ax.get_xaxis_transform(),
+        zorder=0,
+        rasterized=len(bands) > MOST_DRAWN_SINGLY,
+        **_GAP_STYLE,
     )
     ax.add_collection(shapes, autolim=False)
     return [("gap (no links)", Patch(**_GAP_STYLE))] if bands else []

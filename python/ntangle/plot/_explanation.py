@@ -22,6 +22,9 @@ from ntangle.plot._colours import FAINT, MAIN, SECOND
 from ntangle.plot._inputs import colouring_for, expect, values_for
 from ntangle.plot._text import literal, short
 
+MOST_NAMED_DOTS = 25
+"""Ranks crowd along the diagonal, which leaves room for only this many names."""
+
 
 def explanation(table: pd.DataFrame | Comparison, *, top: int = 15, ax: Axes | None = None) -> Axes:
     """The share of the distances that each property explains, alone and beyond size and density.
@@ -33,12 +36,17 @@ def explanation(table: pd.DataFrame | Comparison, *, top: int = 15, ax: Axes | N
     top
         The most properties to show.
     ax
-        See :mod:`ntangle.plot`.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
         The axes with the bars of each property, in the order of the table.
+
+    See Also
+    --------
+    ntangle.explain : Makes the table.
+    neighbour_ranks : How one number runs along the spanning tree.
 
     Examples
     --------
@@ -93,16 +101,29 @@ def neighbour_ranks(
     comparison
         The result of :func:`ntangle.compare`.
     by
-        The number, in any form that ``color`` takes.
+        The number, in any form that ``color`` takes. By default it is each network's number of nodes.
     n
         One subgraph size. By default, the combined distance.
-    color, metadata, names, ax
-        See :mod:`ntangle.plot`.
+    color
+        What colours the networks: the name of a column of ``metadata``, a Series or dict by network name, or
+        a value for each network in order. By default it is the labels that came with the networks, or else
+        their folders. False gives no colouring.
+    metadata
+        A table with a row for each network, as :func:`ntangle.explain` takes it. It holds the named columns.
+    names
+        Whether to write the networks' names. By default they are written if there is room.
+    ax
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
         The axes with a dot for each network. A note above gives the correlation.
+
+    See Also
+    --------
+    explanation : What each property explains.
+    mst : The tree that says who the neighbours are.
 
     Examples
     --------
@@ -112,16 +133,13 @@ def neighbour_ranks(
     expect("neighbour_ranks", comparison, Comparison)
     values = values_for(comparison, by, metadata)
     ranks = mst_ranks(comparison, values.astype(float) if values.dtype.kind in "iuf" else values, n)
-    colouring, present, points = (
-        colouring_for(comparison, color, metadata),
-        list(ranks.index),
-        ranks.to_numpy(),
-    )
+    colouring = colouring_for(comparison, color, metadata)
+    present, points = list(ranks.index), ranks.to_numpy()
     ax = _canvas.axes(ax, 4.6 + _keys.width(colouring, present), 4.4)
     count = len(present)
     ax.plot([1, count], [1, count], color=FAINT, linewidth=0.8, linestyle="--")
     _marks.dots(ax, points, present, colouring)
-    named = _names.wanted(names, count, 25)
+    named = _names.wanted(names, count, MOST_NAMED_DOTS)
     ax.margins(0.1 if named else 0.03)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5]))

@@ -16,6 +16,9 @@ from ntangle.plot._inputs import colouring_for, condensed, distance_label, expec
 from ntangle.plot._links import links_between
 
 MOST_LINKS = 1_000_000
+"""More links than this are solid ink on any page, and take long to draw."""
+KEPT_OF_THE_TREE = 0.8
+"""The default cutoff keeps this share of the spanning tree's links, so the widest gaps part the graph."""
 
 
 def mst(
@@ -35,13 +38,26 @@ def mst(
         The result of :func:`ntangle.compare`.
     n
         One subgraph size. By default, the combined distance.
-    color, metadata, names, ax
-        See :mod:`ntangle.plot`.
+    color
+        What colours the networks: the name of a column of ``metadata``, a Series or dict by network name, or
+        a value for each network in order. By default it is the labels that came with the networks, or else
+        their folders. False gives no colouring.
+    metadata
+        A table with a row for each network, as :func:`ntangle.explain` takes it. It holds the named columns.
+    names
+        Whether to write the networks' names. By default they are written if there is room.
+    ax
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
         The axes with a dot for each network, and the links of the tree.
+
+    See Also
+    --------
+    ntangle.Comparison.mst : The tree as a rustworkx graph.
+    threshold : All the links up to a distance.
 
     Examples
     --------
@@ -73,16 +89,30 @@ def threshold(
     comparison
         The result of :func:`ntangle.compare`.
     cutoff
+        The largest distance that gives a link.
         By default, the distance that keeps four fifths of the links of the minimum spanning tree.
     n
         One subgraph size. By default, the combined distance.
-    color, metadata, names, ax
-        See :mod:`ntangle.plot`.
+    color
+        What colours the networks: the name of a column of ``metadata``, a Series or dict by network name, or
+        a value for each network in order. By default it is the labels that came with the networks, or else
+        their folders. False gives no colouring.
+    metadata
+        A table with a row for each network, as :func:`ntangle.explain` takes it. It holds the named columns.
+    names
+        Whether to write the networks' names. By default they are written if there is room.
+    ax
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
         The axes with a dot for each network, and the links. A note above gives the cutoff.
+
+    See Also
+    --------
+    ntangle.Comparison.threshold : The same as a rustworkx graph.
+    mst : The fewest links that join all the networks.
 
     Examples
     --------
@@ -93,7 +123,10 @@ def threshold(
     colouring = colouring_for(comparison, color, metadata)
     present, distances = condensed(comparison, n)
     if cutoff is None:
-        kept = np.quantile(distances[graphs.spanning_pairs(distances, len(present))], 0.8, method="lower")
+        kept = np.quantile(
+            distances[graphs.spanning_pairs(distances, len(present))], KEPT_OF_THE_TREE, method="lower"
+        )
+        # It is rounded up to two digits, so that the note gives the exact value.
         unit = 10 ** (np.floor(np.log10(kept)) - 1) if kept else 1
         cutoff = max(float(kept), float(f"{np.ceil(kept / unit) * unit:.2g}"))
     close = distances <= _checks.number("cutoff", cutoff, 0)

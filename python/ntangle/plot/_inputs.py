@@ -24,6 +24,7 @@ from ntangle.plot._colours import Colouring
 
 
 def expect(figure: str, result: object, *kinds: type) -> None:
+    """Refuses a result of the wrong type, and says which types the figure draws."""
     if not isinstance(result, kinds):
         names = " or ".join(kind.__name__ for kind in kinds)
         raise InputError(f"{figure} draws a result of type {names}, not {type(result).__name__}")
@@ -44,7 +45,7 @@ def sizes_label(sizes: Sequence[int]) -> str:
 
 
 def in_even_ratios(sizes: Sequence[int], most: int) -> list[int]:
-    """At most so many of the sizes, from the first to the last."""
+    """At most ``most`` of the sizes, from the first to the last, evenly spaced on a logarithmic scale."""
     if len(sizes) <= most:
         return list(sizes)
     wanted = np.geomspace(sizes[0], sizes[-1], most)
@@ -82,7 +83,7 @@ def _column(result: Comparison | Signatures | Tree, name: str, metadata: Any) ->
 
 
 def times(known: Aligned) -> dict[Hashable, pd.Series[Any]]:
-    """The columns that are known as seconds from the earliest, as they were given."""
+    """The columns of dates or durations, as they were given. ``known`` holds them as seconds."""
     kinds = known.kinds
     return {
         name: column
@@ -98,6 +99,7 @@ def in_days(seconds: pd.Series[Any]) -> pd.Series[float]:
 
 
 def colouring_for(result: Comparison | Signatures | Tree, color: Any, metadata: Any) -> Colouring | None:
+    """The colouring that a user's ``color=`` and ``metadata=`` ask for, or None for one colour."""
     if color is None and not isinstance(result, Tree) and (labels := result.labels) is not None:
         return Colouring.of(labels.rename(None), categorical=True)
     if color is None and (found := folders(_names_of(result))) is not None:

@@ -29,7 +29,7 @@ def swatch(colour: str, marker: str = "o") -> Line2D:
 
 
 def legend(ax: Axes, entries: Sequence[tuple[str, Artist]], title: str = "", *, drop: float = 0) -> None:
-    """``drop`` is in inches, from the top of the axes."""
+    """Draws a legend of texts and their symbols, which starts ``drop`` inches below the top of the axes."""
     if not entries:
         return
     box = ax.legend(
@@ -55,7 +55,7 @@ def legend(ax: Axes, entries: Sequence[tuple[str, Artist]], title: str = "", *, 
 
 
 def colour_bar(ax: Axes, scale: ScalarMappable, title: str, *, bottom: bool = False) -> float:
-    """Returns its length in inches. Two fit, one at the top and one at the bottom."""
+    """Draws a colour bar at the top or the bottom, and returns its length in inches."""
     length = min(1.5, 0.48 * size_in_points(ax)[1] / 72)
     bounds = (GAP, 0 if bottom else -length, 0.13, length)
     inset = ax.inset_axes(bounds, transform=_inches_from(ax, 1, 0 if bottom else 1))
@@ -72,7 +72,7 @@ def colour_bar(ax: Axes, scale: ScalarMappable, title: str, *, bottom: bool = Fa
 
 
 def key(ax: Axes, colouring: Colouring | None, names: Sequence[str], marker: str = "o") -> None:
-    """Explains the colours of these networks."""
+    """Draws the legend or the colour bar that explains the colours of these networks."""
     if colouring is None:
         return
     entries = [(label, swatch(colour, marker)) for label, colour in colouring.entries(names)]

@@ -17,8 +17,14 @@ from ntangle.plot._marks import Points
 MOST_LANDMARKS = 1500
 """Past this many items, positions come from the distances to this many, so the cost grows linearly."""
 
+START_LANDMARKS = 100
+"""A graph's first layout comes from the path lengths to this many nodes, which is plenty for two axes."""
+
+MOST_PAIR_STEPS, FEWEST_STEPS, MOST_STEPS = 1e7, 25, 200
+"""A layout stops after this many updates of a pair of nodes, so that a large one takes fewer steps."""
+
 FOLDING = 0.78
-"""Nodes are asked to lie at this power of their path length, which folds a long chain to fill the page."""
+"""The target distance of two nodes is their path length to this power, which folds a long chain."""
 
 SETTLED = 0.003
 """A layout is finished once no node moves by this share of a link."""
@@ -60,14 +66,14 @@ def graph_layout(count: int, edges: Positions) -> Points:
 def _component(graph: sparse.csr_array) -> Points:
     """Stress majorisation of path lengths, from classical scaling."""
     count = graph.shape[0]
-    landmarks = spread(count, 100)
+    landmarks = spread(count, START_LANDMARKS)
     if count <= MOST_LANDMARKS:
         hops = _all_hops(graph)
         from_landmarks = hops[landmarks].astype(np.float64)
     else:
         from_landmarks = csgraph.shortest_path(graph, "D", unweighted=True, indices=landmarks)
     points = principal_coordinates(from_landmarks**FOLDING, landmarks)[0]
-    points += np.random.default_rng(0).normal(0, 0.3, points.shape)  # Parts the nodes with equal neighbours.
+    points += np.random.default_rng(0).normal(0, 0.3, points.shape)  # Separates twin nodes.
     if count <= MOST_LANDMARKS:
         points = _majorised(points, hops)
     points -= points.mean(axis=0)
@@ -116,7 +122,7 @@ def _majorised(points: Points, hops: NDArray[np.uint16]) -> Points:
     rows, sums = max(1, CACHED_NUMBERS // count), np.empty((count, 3), np.float32)
     x, y, _ = places = np.ones((3, count), np.float32)
     places[:2] = points.T
-    for _ in range(int(np.clip(1e7 / count**2, 25, min(30 + 3 * count, 200)))):
+    for _ in range(int(np.clip(MOST_PAIR_STEPS / count**2, FEWEST_STEPS, min(30 + 3 * count, MOST_STEPS)))):
         for start in range(0, count, rows):
             some = slice(start, start + rows)
             forces = np.square(x[some, None] - x)

@@ -14,13 +14,15 @@ from ntangle._comparison.graphs import Positions
 from ntangle.plot._marks import Points
 
 MOST_VECTOR_LINKS = 3000
+"""More links than this are drawn as a picture, which is quicker and makes a smaller file."""
 FINEST_GRID = 6000
-"""Pixels along a side, which bounds the memory on a poster."""
+"""The most pixels along a side of that picture, which bounds the memory on a poster."""
 LINKS_A_PATH = 500
 """A few long paths, broken by NaN, are far quicker to draw and smaller to save than one for each link."""
 LINKS_A_BATCH = 8000
+"""After this many links, the picture is read again to see which of the rest would be hidden."""
 PROBE_PIXELS, FEWEST_PROBES, MOST_PROBES = 12, 16, 128
-"""A link is hidden if the grid has ink this often along it: every three points, the width of a small dot."""
+"""A link counts as hidden if there is ink at each probe along it. Probes lie about a small dot apart."""
 
 
 def links_between(points: Points, edges: Positions) -> LineCollection:
@@ -58,7 +60,7 @@ class _Hairlines(LineCollection):
 
 
 def _ink(grid: Image.Image, links: Any) -> None:
-    """Draws the links, but for those that would be lost in solid ink, as most of a large clique's are."""
+    """Draws the links, except those that would be lost in solid ink, as most of a large clique's are."""
     pen = ImageDraw.Draw(grid)
     # In a mixed order, the ink spreads evenly from the start.
     batches = math.ceil(len(links) / LINKS_A_BATCH)

@@ -1,4 +1,4 @@
-"""Shapes that each stand for one network. They keep its name, so that the report can bring them to life."""
+"""Shapes that each stand for one network. They keep its name, so that a report can show it on hover."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def colours(colouring: Colouring | None, names: Sequence[str]) -> list[str]:
 
 
 def dot_width(count: int) -> float:
-    """In points."""
+    """The width of each of ``count`` dots in points. It shrinks as they grow in number."""
     return float(np.clip(21 / count**0.26, 2, 9))
 
 
@@ -52,7 +52,7 @@ def dots(ax: Axes, points: Points, names: Sequence[str], colouring: Colouring | 
 
 
 def tiles(ax: Axes, corners: Points, names: Sequence[str], colouring: Colouring | None) -> None:
-    """A polygon for each network. Smoothing would let the page show between thin ones."""
+    """A polygon for each network. Anti-aliasing is off, or the page would show between thin ones."""
     shapes = PolyCollection(
         list(corners), facecolors=colours(colouring, names), linewidths=0, antialiaseds=False, clip_on=False
     )

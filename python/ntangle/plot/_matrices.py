@@ -34,13 +34,26 @@ def heatmap(
         The result of :func:`ntangle.compare`.
     n
         One subgraph size. By default, the combined distance.
-    color, metadata, names, ax
-        See :mod:`ntangle.plot`.
+    color
+        What colours the networks: the name of a column of ``metadata``, a Series or dict by network name, or
+        a value for each network in order. By default it is the labels that came with the networks, or else
+        their folders. False gives no colouring.
+    metadata
+        A table with a row for each network, as :func:`ntangle.explain` takes it. It holds the named columns.
+    names
+        Whether to write the networks' names. By default they are written if there is room.
+    ax
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
         The axes with the matrix. The names are their tick labels.
+
+    See Also
+    --------
+    ntangle.Comparison.distances : The numbers behind the shades.
+    dendrogram : The tree that orders the rows.
 
     Examples
     --------
@@ -96,13 +109,26 @@ def embedding(
         The result of :func:`ntangle.compare`.
     n
         One subgraph size. By default, the combined distance.
-    color, metadata, names, ax
-        See :mod:`ntangle.plot`.
+    color
+        What colours the networks: the name of a column of ``metadata``, a Series or dict by network name, or
+        a value for each network in order. By default it is the labels that came with the networks, or else
+        their folders. False gives no colouring.
+    metadata
+        A table with a row for each network, as :func:`ntangle.explain` takes it. It holds the named columns.
+    names
+        Whether to write the networks' names. By default they are written if there is room.
+    ax
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
         The axes with a dot for each network. Both have the scale of the distances.
+
+    See Also
+    --------
+    ntangle.Comparison.coordinates : The coordinates as a table.
+    mst : The networks linked to their neighbours.
 
     Examples
     --------

@@ -16,6 +16,7 @@ from matplotlib.axis import Axis
 from matplotlib.text import Annotation, Text
 from matplotlib.ticker import Locator, MaxNLocator
 
+from ntangle._checks import true_or_false
 from ntangle.plot._canvas import BeforeDrawing, figure_of, size_in_points
 from ntangle.plot._marks import Points, dot_width
 from ntangle.plot._text import captions, extent, literal
@@ -24,19 +25,24 @@ LARGEST, SMALLEST = 8.0, 5.0
 """Font sizes in points. Journals refuse smaller."""
 
 LEADING = 1.2
+"""The height of a line of text, in font sizes."""
 MOST_IN_A_ROW, MOST_BESIDE_DOTS = 90, 60
-"""By default, more networks than these go unnamed."""
+"""By default, more networks than these go unnamed, since their names would not fit a page."""
+
+LATIN_EMS = 0.56
+"""The mean width of a Latin character, in font sizes. An East Asian one is square."""
 
 _SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
+"""The directions from a dot in which its name may lie, in order of preference."""
 _ALIGNMENTS: Final = ("center", "left", "right")
-"""Of a name that lies 0, 1 or -1 steps to the right of its dot."""
+"""The alignment of a name that lies 0, 1 or -1 steps to the right of its dot."""
 
 _stamping: ContextVar[bool] = ContextVar("stamping", default=False)
 
 
 @contextmanager
 def stamped_names() -> Iterator[None]:
-    """For figures that are only drawn, and that nobody will edit.
+    """Draws names more quickly, in figures that nobody will edit, such as those of a report.
 
     A tick is costly to make and to measure. So an axis of names gets one tick, for its longest name, and the
     label of that tick is drawn again with each of the others. The names of dots likewise share one label.
@@ -49,7 +55,8 @@ def stamped_names() -> Iterator[None]:
 
 
 def wanted(names: bool | None, count: int, most: int) -> bool:
-    return count <= most if names is None else bool(names)
+    """Whether to write names: as the user's ``names=`` says, or by default if there are at most ``most``."""
+    return count <= most if names is None else true_or_false("names", names)
 
 
 def row_length(count: int) -> float:
@@ -63,11 +70,11 @@ def name_length(names: Sequence[object], size: float = LARGEST) -> float:
 
 
 def _ems(caption: str) -> float:
-    return sum(1 if east_asian_width(character) in "WF" else 0.56 for character in caption)
+    return sum(1 if east_asian_width(character) in "WF" else LATIN_EMS for character in caption)
 
 
-class _Fitting(Locator):
-    """Every position while the names fit, and else every second, third and so on."""
+class _FittingLocator(Locator):
+    """Puts a tick at every position if the names fit, and otherwise at every second, third and so on."""
 
     def __init__(self, count: int, size: float, along: int) -> None:
         self._count, self._size, self._along = count, size, along
@@ -90,7 +97,7 @@ def name_axis(ax: Axes, which: Literal["x", "y"], names: Sequence[object], room:
     size = float(np.clip(pitch / LEADING, SMALLEST, LARGEST))
     upright = which == "x" and 72 * name_length(names) > 0.8 * pitch
     axis.set_tick_params(length=0, labelsize=size, labelrotation=90 * upright)
-    shown, fitting = captions(names), _Fitting(len(names), size, along)
+    shown, fitting = captions(names), _FittingLocator(len(names), size, along)
     if not _stamping.get():
         axis.set_ticks(range(len(shown)), shown)
         literal(tick.label1 for tick in axis.get_major_ticks(len(shown)))
@@ -105,8 +112,10 @@ def name_axis(ax: Axes, which: Literal["x", "y"], names: Sequence[object], room:
     ax.add_artist(BeforeDrawing(partial(_stamp, label, shown, longest, fitting, along)))
 
 
-def _stamp(label: Text, names: list[str], longest: int, fitting: _Fitting, along: int, renderer: Any) -> None:
-    """Draws the names that fit, but for the longest, which the axis draws."""
+def _stamp(
+    label: Text, names: list[str], longest: int, fitting: _FittingLocator, along: int, renderer: Any
+) -> None:
+    """Draws the names that fit, except the longest, which the axis draws."""
     move, step = (label.set_x, label.set_y)[along], fitting.step()
     for position in range(longest % step, len(names), step):
         if position != longest:
@@ -154,10 +163,11 @@ class _Place(NamedTuple):
     offset: Points
     """From the dot to that anchor, in points."""
     start: Points
-    """Of the baseline, in pixels."""
+    """The start of the baseline, in pixels."""
 
 
 def _move(labels: list[Annotation], places: Callable[[Any], Iterator[_Place | None]], renderer: Any) -> None:
+    """Moves each dot's label to its place, or hides it if it has none."""
     for label, place in zip(labels, places(renderer), strict=True):
         label.set_visible(place is not None)
         if place is not None:
@@ -168,6 +178,7 @@ def _move(labels: list[Annotation], places: Callable[[Any], Iterator[_Place | No
 def _write(
     style: Text, names: list[str], places: Callable[[Any], Iterator[_Place | None]], renderer: Any
 ) -> None:
+    """Draws each dot's name straight to the renderer, in the style of one shared label."""
     gc, font, height = renderer.new_gc(), style.get_fontproperties(), renderer.get_canvas_width_height()[1]
     gc.set_foreground(style.get_color())
     for name, place in zip(names, places(renderer), strict=True):

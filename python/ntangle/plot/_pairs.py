@@ -33,12 +33,17 @@ def by_size(comparison: Comparison, a: str, b: str | Sequence[str], *, ax: Axes 
     b
         The name of another, or up to nine names.
     ax
-        See :mod:`ntangle.plot`.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
         The axes with a line and a band for each of ``b``.
+
+    See Also
+    --------
+    ntangle.Comparison.by_size : The numbers behind one line.
+    by_part : What each part adds to the distance.
 
     Examples
     --------
@@ -84,12 +89,17 @@ def by_part(comparison: Comparison, a: str, b: str, *, top: int = 15, ax: Axes |
     top
         The most parts to show.
     ax
-        See :mod:`ntangle.plot`.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
         The axes with a bar for each part, the largest first.
+
+    See Also
+    --------
+    ntangle.Comparison.by_part : The numbers behind the bars.
+    by_size : The distance at each subgraph size.
 
     Examples
     --------

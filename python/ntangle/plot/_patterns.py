@@ -37,11 +37,12 @@ def patterns(evaluation: Evaluation, *, top: int = 9, ax: Axes | None = None) ->
     top
         The most patterns to show.
     ax
-        See :mod:`ntangle.plot`.
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
+        The axes with a grid of patterns, the most important first.
 
     See Also
     --------

@@ -23,12 +23,12 @@ _LETTER = re.compile(r"[^\W\d]")
 
 
 def printable(value: object) -> str:
-    """On one line, and without the characters that XML forbids."""
+    """The text on one line, and without the characters that XML forbids."""
     return UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", str(value))
 
 
 def short(value: object, longest: int = LONGEST) -> str:
-    """Cut in the middle, since names tend to differ at their ends."""
+    """The text cut to ``longest`` characters, in the middle, since names tend to differ at their ends."""
     text = printable(value)
     head = (longest - 1) // 3
     return text if len(text) <= longest else f"{text[:head]}…{text[head + 1 - longest :]}"

@@ -14,7 +14,9 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 
+from ntangle._checks import true_or_false
 from ntangle._comparison import Comparison, Tree
+from ntangle._errors import InputError
 from ntangle.plot import _canvas, _keys, _marks, _names
 from ntangle.plot._colours import INK, Colouring
 from ntangle.plot._inputs import colouring_for, distance_label, expect, note_left_out
@@ -24,7 +26,9 @@ from ntangle.plot._text import captions, literal
 OPENING = math.radians(16)
 """The gap at the top of a circular tree, which holds its scale."""
 LONGEST_ON_A_CIRCLE = 26
-"""Characters. There, the longest name takes room on every side."""
+"""The characters of a name in a circular tree, where the longest name takes room on every side."""
+ARC_STEP = math.radians(2)
+"""An arc is drawn with a corner this often, which looks smooth at the size of a page."""
 
 
 def dendrogram(
@@ -44,16 +48,29 @@ def dendrogram(
     result
         A comparison, or a tree made from one.
     n
-        One subgraph size. By default, the combined distance.
-    color, metadata, names, ax
-        See :mod:`ntangle.plot`.
+        One subgraph size, for a comparison. By default, the combined distance.
+    color
+        What colours the networks: the name of a column of ``metadata``, a Series or dict by network name, or
+        a value for each network in order. By default it is the labels that came with the networks, or else
+        their folders. False gives no colouring.
+    metadata
+        A table with a row for each network, as :func:`ntangle.explain` takes it. It holds the named columns.
     circular
         Whether the leaves lie on a circle.
+    names
+        Whether to write the networks' names. By default they are written if there is room.
+    ax
+        The axes to draw on. By default, those of a new figure whose size suits the result.
 
     Returns
     -------
     matplotlib.axes.Axes
         The axes with the tree. The names of a straight tree are its tick labels.
+
+    See Also
+    --------
+    ntangle.Comparison.upgma : The tree itself, which can be cut into clusters.
+    heatmap : The distances in the order of the tree.
 
     Examples
     --------
@@ -61,6 +78,9 @@ def dendrogram(
     >>> ax = nt.plot.dendrogram(nt.compare(nt.model_families(each=2)), circular=True)
     """
     expect("dendrogram", result, Comparison, Tree)
+    if isinstance(result, Tree) and n is not None:
+        raise InputError("a tree has no choice of size; pass n to upgma, or draw the comparison")
+    circular = true_or_false("circular", circular)
     tree = result if isinstance(result, Tree) else result.upgma(n)
     colouring, leaves = colouring_for(result, color, metadata), tree.leaves
     label = "Distance" if isinstance(result, Tree) else distance_label(result, n)
@@ -87,7 +107,7 @@ def _elbows(tree: Tree, leaves: Sequence[str]) -> Points:
 
 
 def _branches(ax: Axes, points: Points, starts: Any, leaves: int) -> None:
-    """One path for all, which is quick to draw and small to save."""
+    """Draws all the branches as one path, which is quick to draw and small to save."""
     codes = np.full(len(points), Path.LINETO)
     codes[starts] = Path.MOVETO
     width = float(np.clip(2.6 / leaves**0.27, 0.3, 1.2))
@@ -132,9 +152,9 @@ def _circular(
     def at(radii: Any, positions: Any) -> Points:
         return np.stack([radii * np.cos(angle(positions)), radii * np.sin(angle(positions))], axis=-1)
 
-    # Each merge is a foot, an arc with a corner every two degrees or so, and the other foot.
+    # Each merge is drawn as a line in from one child, an arc, and a line out to the other child.
     first, last = elbows[:, 0, 1], elbows[:, 3, 1]
-    sizes = 4 + (np.abs(last - first) * step / math.radians(2)).astype(np.int64)
+    sizes = 4 + (np.abs(last - first) * step / ARC_STEP).astype(np.int64)
     starts, merge = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
     along = np.clip((np.arange(len(merge)) - starts[merge] - 1) / (sizes[merge] - 3), 0, 1)
     heights = elbows[merge, 1, 0]
@@ -142,7 +162,7 @@ def _circular(
     _branches(ax, at(radius(heights), first[merge] + along * (last - first)[merge]), starts, count)
 
     rim = 1.06 if named else 1.09
-    across = np.linspace(-0.5, 0.5, 2 + int(step / math.radians(2)))
+    across = np.linspace(-0.5, 0.5, 2 + int(step / ARC_STEP))
     outline = np.arange(count)[:, None] + np.concatenate([across, across[::-1]])
     _marks.tiles(ax, at(np.repeat([1.012, rim], len(across)), outline), leaves, colouring)
     for height in _scale(top, 5):
@@ -195,6 +215,7 @@ def _fit_names(texts: list[Text], half: float, step: float, renderer: Any) -> Po
 
 
 def _scale(top: float, most: int) -> list[float]:
+    """Round heights from 0 to ``top``, with at most ``most`` steps between them."""
     return [
         tick for tick in MaxNLocator(most, steps=[1, 2, 5]).tick_values(0, top) if 0 <= tick <= 1.02 * top
     ]

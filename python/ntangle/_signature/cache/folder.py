@@ -29,7 +29,10 @@ def cache_root(cache: object) -> str:
 
 
 def without_own(audit: list[AuditRow]) -> list[AuditRow]:
-    """A cache within a folder of networks would otherwise be in the audit of every run but the first."""
+    """The audit without the rows for a cache's own files.
+
+    A cache within a folder of networks would otherwise be in the audit of every run but the first.
+    """
     folders = [row.name.removesuffix(_RECORDS) for row in audit if row.name.endswith(_RECORDS)]
     own = {folder + name for folder in folders for name in (_RECORDS, OUTPUT_MARKER)}
     return [row for row in audit if row.status != NOT_A_NETWORK or row.name not in own] if own else audit
@@ -41,18 +44,20 @@ def key_of(*terms: object) -> str:
 
 @lru_cache(maxsize=1024)
 def _tidy_once(shard: str) -> None:
-    """Listing the folder for every record would make a large cache quadratic."""
+    """Removes old drafts once for each process. Doing so for every record would take quadratic time."""
     remove_abandoned_drafts(Path(shard))
 
 
-class Folder:
+class CacheFolder:
+    """Records by key, spread over 256 sub-folders so that none grows too long to list."""
+
     def __init__(self, root: str) -> None:
         self._root = root
         self.problem: str | None = None
         """Why something could not be written. The work goes on without it."""
 
     def get(self, key: str) -> list[memoryview] | None:
-        """A damaged record is a missing one."""
+        """The sections of a record, or None if it is missing or damaged."""
         try:
             with open(self._path(key), "rb", buffering=0) as file:
                 sections = frame.sections_of(file.readall())
@@ -61,6 +66,7 @@ class Folder:
         return sections[1:] if sections and sections[0] == bytes.fromhex(key) else None
 
     def put(self, key: str, sections: Sequence[frame.Bytes]) -> None:
+        """Stores a record. A failure is noted in ``problem``, and is not raised."""
         path = self._path(key)
         try:
             if not os.path.isdir(shard := os.path.dirname(path)):

@@ -18,19 +18,21 @@ from ntangle._formats.options import naming
 from ntangle._network import AuditRow, Batch, Network, Source
 from ntangle._network.mapping import Done
 from ntangle._progress import Report, part
-from ntangle._signature.cache.folder import Folder, key_of
+from ntangle._signature.cache.folder import CacheFolder, key_of
 from ntangle._signature.measuring import node_labels
 from ntangle._signature.options import Options
 from ntangle._signature.storage import metadata, rows
 from ntangle._signature.table import BatchSignatures, SignatureTable
 from ntangle._signature.traits import WIDTH, traits_of
 
-CHECKPOINT = 0.25
-"""Seconds of work between writes, or one network for each thread if that takes longer."""
+CHECKPOINT_SECONDS = 0.25
+"""The work between two writes to the cache, which is all that an interruption loses.
+
+Each thread finishes at least one network between writes, however long that takes."""
 
 
-class _Listed(NamedTuple):
-    """One network, less its links."""
+class _NetworkRecord(NamedTuple):
+    """What the cache keeps of a network besides its signature, which is stored under ``digest``."""
 
     digest: str
     label: Hashable
@@ -41,11 +43,14 @@ class _Listed(NamedTuple):
 def compute_through(
     root: str, options: Options, source: Source, threads: int | None, report: Report
 ) -> Done[BatchSignatures]:
-    return _Run(Folder(root), options.current(), threads).on(source, report)
+    """The signatures of one source, through the cache at ``root``. It may run on a worker."""
+    return _CachedJob(CacheFolder(root), options.current(), threads).on(source, report)
 
 
-class _Run:
-    def __init__(self, folder: Folder, options: Options, threads: int | None) -> None:
+class _CachedJob:
+    """Finds the signatures of one source in the cache, and computes and stores those that it lacks."""
+
+    def __init__(self, folder: CacheFolder, options: Options, threads: int | None) -> None:
         self.folder, self.options, self.threads = folder, options, threads
         self.options_key = key_of(astuple(replace(options, sizes_chosen=False)))
         self.beyond_links = bool(
@@ -54,15 +59,17 @@ class _Run:
             or any(metric.shared_nodes for metric in options.kernel_metrics)
         )
         """Whether a signature depends on the weights, the arcs or the ids."""
-        self.signatures: dict[str, rows.Packed] = {}
-        self.recalled: dict[str, list[_Listed]] = {}
+        self.signatures: dict[str, rows.PackedRows] = {}
+        """Those found or computed so far, by the digest of the network."""
+        self.recalled: dict[str, list[_NetworkRecord]] = {}
+        """The networks of each file that the cache knows in full, and that need not be parsed."""
 
     def on(self, source: Source, report: Report) -> Done[BatchSignatures]:
         batch = source.load_new(self._recall, self.threads)
         listed = self._with_recalled(batch)
         missing = {one.digest: one.audit.name for one in listed if not self._has(one.digest)}
         self._compute([(digest, name, batch.networks[name]) for digest, name in missing.items()], report)
-        packed = rows.Packed.join([self.signatures[one.digest] for one in listed], self.options)
+        packed = rows.PackedRows.join([self.signatures[one.digest] for one in listed], self.options)
         traits = np.array([one.traits for one in listed], np.uint32).reshape(-1, WIDTH)
         table = rows.unpack(packed, [self.options], np.zeros(len(listed), np.int64), traits, self.threads)
         return Done(
@@ -72,9 +79,9 @@ class _Run:
             batch.rest,
         )
 
-    def _with_recalled(self, batch: Batch) -> list[_Listed]:
+    def _with_recalled(self, batch: Batch) -> list[_NetworkRecord]:
         """The batch's networks among those of the files that were known, in order. New files are recorded."""
-        new, listed = self._listing(batch), list[_Listed]()
+        new, listed = self._listing(batch), list[_NetworkRecord]()
         for entry, key, names in batch.inputs:
             found = self.recalled[entry] if names is None else [new[name] for name in names]
             if names is not None and key is not None:
@@ -87,9 +94,10 @@ class _Run:
         return listed if batch.inputs else list(new.values())
 
     def _recall(self, entry: str, key: str) -> bool:
+        """Whether the cache holds the signatures of all the networks in the file that has this key."""
         record = self.folder.get(self._file_key(key))
         listed = [
-            _Listed(digest, label, traits, AuditRow(entry + ending, *audit))
+            _NetworkRecord(digest, label, traits, AuditRow(entry + ending, *audit))
             for digest, label, traits, ending, *audit in (json.loads(bytes(record[0])) if record else ())
         ]
         if whole := bool(listed) and all(self._has(one.digest) for one in listed):
@@ -97,18 +105,20 @@ class _Run:
         return whole
 
     def _has(self, digest: str) -> bool:
+        """Whether the signature is known, after a look in the cache if need be."""
         if digest not in self.signatures and (record := self.folder.get(self._key(digest))):
-            self.signatures[digest] = rows.Packed.of(record)
+            self.signatures[digest] = rows.PackedRows.of(record)
         return digest in self.signatures
 
     def _key(self, digest: str) -> str:
         return key_of(self.options_key, digest)
 
     def _file_key(self, key: str) -> str:
-        """A file's record lists digests, and the options decide what goes into those."""
+        """The key of a file's record. It lists digests, so the options that shape those are part of it."""
         return key_of(key, self.beyond_links, self.options.node_attribute)
 
     def _compute(self, missing: list[tuple[str, str, Network]], report: Report) -> None:
+        """Computes and stores the signatures, in steps that grow or shrink to take about a checkpoint."""
         done, count = 0, (least := self.threads or os.cpu_count() or 1)
         while done < len(missing):
             started, step = time.monotonic(), missing[done : done + count]
@@ -124,13 +134,13 @@ class _Run:
                 self.folder.put(self._key(digest), packed.sections)
                 self.signatures[digest] = packed
             done += len(step)
-            count = 2 * count if time.monotonic() - started < CHECKPOINT / 2 else count
-            count = max(least, count // 2) if time.monotonic() - started > 2 * CHECKPOINT else count
+            count = 2 * count if time.monotonic() - started < CHECKPOINT_SECONDS / 2 else count
+            count = max(least, count // 2) if time.monotonic() - started > 2 * CHECKPOINT_SECONDS else count
 
-    def _listing(self, batch: Batch) -> dict[str, _Listed]:
+    def _listing(self, batch: Batch) -> dict[str, _NetworkRecord]:
         traits = traits_of(list(batch.networks.values()), self.threads).tolist()
         return {
-            name: _Listed(
+            name: _NetworkRecord(
                 self._digest(name, network), batch.labels.get(name), own, AuditRow.of(name, network)
             )
             for (name, network), own in zip(batch.networks.items(), traits, strict=True)

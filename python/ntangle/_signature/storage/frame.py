@@ -29,6 +29,7 @@ def framed(sections: Sequence[Bytes]) -> list[Bytes]:
 
 
 def sections_of(data: bytes) -> list[memoryview]:
+    """The sections of a file. One that is damaged, or of a newer version, is refused."""
     if not data.startswith(MARK):
         empty = "it is empty" if not data else "it does not start like one"
         raise InputError(f"it is damaged, or is no file of saved signatures ({empty})")

@@ -17,9 +17,12 @@ from ntangle._signature.table import SignatureTable
 _COLUMNS = ("nodes", "edges", "largest_components", "profile_errors", "errors", "log_counts")
 _SPARSE = ("distributions", "profiles")
 _HIGHEST_IN_A_PROFILE = 1 << 24
+"""No value of a profile is larger, so a file that holds a larger one is damaged."""
 
 
-class Packed(NamedTuple):
+class PackedRows(NamedTuple):
+    """The sections of bytes that hold some rows. Joining each section end to end joins the rows."""
+
     records: Bytes
     counts: Bytes
     distributions: Bytes
@@ -28,7 +31,7 @@ class Packed(NamedTuple):
     """A section for each kernel that the options name."""
 
     @classmethod
-    def of(cls, sections: Sequence[Bytes]) -> Packed:
+    def of(cls, sections: Sequence[Bytes]) -> PackedRows:
         records, counts, distributions, profiles, *descriptors = sections
         return cls(records, counts, distributions, profiles, descriptors)
 
@@ -37,7 +40,7 @@ class Packed(NamedTuple):
         return [self.records, self.counts, self.distributions, self.profiles, *self.descriptors]
 
     @classmethod
-    def join(cls, rows: Sequence[Packed], options: Options) -> Packed:
+    def join(cls, rows: Sequence[PackedRows], options: Options) -> PackedRows:
         nothing = cls(b"", b"", b"", b"", [b""] * len(options.descriptors))
         return cls.of(list(map(b"".join, zip(*(row.sections for row in (nothing, *rows)), strict=True))))
 
@@ -54,24 +57,24 @@ def record_type(options: Options) -> np.dtype[np.void]:
     )
 
 
-def pack(table: SignatureTable, threads: int | None = None) -> Packed:
+def pack(table: SignatureTable, threads: int | None = None) -> PackedRows:
     sparse = (_sparse(table, name, threads)[0] for name in _SPARSE)
     described = (held.pack() for held in table.descriptors.values())
-    return Packed.of(
+    return PackedRows.of(
         [_records(table).tobytes(), _spelled(table.counts.ravel().tolist()), *sparse, *described]
     )
 
 
-def pack_each(table: SignatureTable, threads: int | None) -> Iterator[Packed]:
+def pack_each(table: SignatureTable, threads: int | None) -> Iterator[PackedRows]:
     records, sparse = _records(table), [_sparse(table, name, threads) for name in _SPARSE]
     for row, counts in enumerate(table.counts.tolist()):
         pieces = (data[cuts[row] : cuts[row + 1]] for data, cuts in sparse)
         described = (table.descriptors_of([row], name).pack() for name in table.descriptors)
-        yield Packed.of([records[row].tobytes(), _spelled(counts), *pieces, *described])
+        yield PackedRows.of([records[row].tobytes(), _spelled(counts), *pieces, *described])
 
 
 def unpack(
-    packed: Packed,
+    packed: PackedRows,
     variants: Sequence[Options],
     variant_of_row: NDArray[np.int64],
     traits: NDArray[np.uint32],

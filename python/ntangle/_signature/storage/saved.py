@@ -85,7 +85,7 @@ def _contents(header: memoryview, *sections: memoryview) -> Contents:
     # Version 1 ends after the profiles.
     stored = _inflated(sections[5]) if sections[5:] else bytes(4 * traits.WIDTH * len(names))
     known = np.frombuffer(stored, "<u4").astype(np.uint32).reshape(len(names), traits.WIDTH)
-    packed = rows.Packed.of([records, counts, *sections[3:5], *sections[6:]])
+    packed = rows.PackedRows.of([records, counts, *sections[3:5], *sections[6:]])
     table = rows.unpack(packed, variants, variant_of_row, known)
     # A column that a later release adds to the audit is missing from the older files.
     columns = (about["audit"].get(field, repeat(None)) for field in AuditRow._fields[1:])
