@@ -1,6 +1,6 @@
 """Every public function and command, on generated inputs that nothing was tuned on.
 
-python benches/interface.py DATA_FOLDER [--full]
+python benches/interface.py DATA_FOLDER [--full] [PART...], where a PART is a key of ``parts`` below.
 
 Each row is timed at one size and at ten times that, with its extra peak memory. A growth near 10 is linear.
 ``--full`` makes both sizes ten times as large.
@@ -32,6 +32,8 @@ from timing import best_of, extra_peak_bytes, in_turns, plain_sampler, ratio
 Edges = NDArray[np.int64]
 Work = Callable[[], object]
 RANDOM = np.random.default_rng(2027)
+PUBLISHED = ("portrait", "gcd", "netemd", "netsimile", "netlsd", "wl")
+ON_SHARED_NODES = ("jaccard", "euclidean", "correlation", "deltacon")
 
 
 def random_edges(edges: int) -> Edges:
@@ -80,6 +82,21 @@ def on_one_graph(edges: int) -> Iterator[tuple[str, Work]]:
     yield "snapshots, 100 windows", lambda: nt.snapshots(log, every=f"{edges // 100}s").audit
 
 
+def described(edges: int) -> Iterator[tuple[str, Work]]:
+    """The published distances, and the uses of weights and direction, on each shape."""
+    for shape, make in SHAPES.items():
+        table = pd.DataFrame(make(edges), columns=["source", "target"])
+        network = nt.network(table.assign(weight=RANDOM.lognormal(size=len(table))))
+        for metric in PUBLISHED:
+            yield f"{metric}, {shape}", partial(nt.signature, network, metric=metric, weighted=False)
+        for form in ("weighted", "directed"):
+            yield (
+                f"signature, {form}, {shape}",
+                partial(nt.signature, network, **{"weighted": False, form: True}),
+            )
+            yield f"features, {form}, {shape}", partial(nt.features, [network], include=form)
+
+
 def on_a_collection(edges: int) -> Iterator[tuple[str, Work]]:
     """Graphs of 500 edges each."""
     graphs = nt.read([random_edges(500) % nodes for nodes in RANDOM.integers(60, 100, edges // 500)])
@@ -88,17 +105,34 @@ def on_a_collection(edges: int) -> Iterator[tuple[str, Work]]:
     yield "signatures", partial(nt.signatures, graphs)
     for metric in ("ks", "wasserstein", "jensenshannon"):
         yield f"distances, {metric} (quadratic)", nt.compare(signatures, metric=metric).distances
-    yield "compare, profile", lambda: nt.compare(graphs, metric="profile").distances()
+    for metric in ("profile", *PUBLISHED, *ON_SHARED_NODES):
+        yield (
+            f"compare, {metric} (quadratic)",
+            lambda metric=metric: nt.compare(graphs, metric=metric).distances(),
+        )
+    square = nt.compare(signatures).distances()
+    for method in ("outliers", "coordinates", "kernel"):
+        yield (
+            f"precomputed, {method} (quadratic)",
+            lambda method=method: getattr(nt.compare(square, metric="precomputed"), method)(),
+        )
+    for table in ("pvalue", "features", "edges"):
+        yield (
+            f"contrast, {table}",
+            lambda table=table: getattr(nt.contrast(graphs, labels, shared_nodes=True), table),
+        )
     yield "upgma and newick (quadratic)", lambda: nt.compare(signatures).upgma().newick()
     yield "mst (quadratic)", lambda: nt.compare(signatures).mst()
     yield "threshold (quadratic)", lambda: nt.compare(signatures).threshold(0.02)
     yield "explain (quadratic)", lambda: nt.explain(nt.compare(signatures))
     yield "save and load", lambda: (signatures.save("kept.ntangle"), nt.load("kept.ntangle"))
     yield "nearest", partial(signatures.nearest, signatures["0"])
-    yield "evolve with change points", lambda: nt.evolve(signatures).changes
+    for finding in ("changes", "anomalies", "states"):
+        yield f"evolve, {finding}", lambda finding=finding: getattr(nt.evolve(signatures), finding)
     yield "features", partial(nt.features, graphs)
     yield "classifier, fit and predict", lambda: nt.NetworkClassifier().fit(graphs, labels).predict(graphs)
     yield "evaluate, 3 folds", partial(nt.evaluate, graphs, labels, cv=3)
+    yield "evaluate numbers, 3 folds", partial(nt.evaluate, graphs, RANDOM.normal(size=len(graphs)), cv=3)
     yield "report", partial(nt.report, nt.compare(signatures), "report.html")
 
 
@@ -106,11 +140,12 @@ def growth_table(rows: Callable[[int], Iterator[tuple[str, Work]]], edges: int) 
     print(f"{'':44}{edges:>10,} edges {10 * edges:>10,} edges   growth   peak memory")
     for (name, small), (_, large) in zip(rows(edges), rows(10 * edges), strict=True):
         try:
-            before, peak = best_of(small, enough=1), extra_peak_bytes(large)
-            after = best_of(large, enough=1)
+            before, times = best_of(small, enough=0.5), []
+            peak = extra_peak_bytes(lambda: times.append(best_of(large, enough=1)))  # noqa: B023
         except nt.LimitError as error:
             print(f"{name:44}refused: {error}")
             continue
+        (after,) = times
         print(
             f"{name:44}{before:14.4f} s {after:14.4f} s {after / before:8.1f} {peak / 1e6:10.0f} MB",
             flush=True,
@@ -191,6 +226,9 @@ def commands() -> None:
         "demo",
         "compare in",
         "compare in --no-report",
+        "compare in --metric ks,portrait,netlsd --out several",
+        "inspect in/random/random-1.txt",
+        "contrast in --out contrasted",
         "signature in --out known.ntangle",
         "nearest known.ntangle in/random/random-1.txt",
         "evolve in/random --out drift",
@@ -208,10 +246,15 @@ def commands() -> None:
 
 if __name__ == "__main__":
     folder, scale = Path(sys.argv[1]).resolve(), 10 if "--full" in sys.argv else 1
+    parts: dict[str, Work] = {
+        "calls": small_calls,
+        "inputs": partial(input_types, 500_000 * scale),
+        "sizes": partial(large_sizes, folder),
+        "graph": partial(growth_table, on_one_graph, 30_000 * scale),
+        "described": partial(growth_table, described, 10_000 * scale),
+        "collection": partial(growth_table, on_a_collection, 50_000 * scale),
+        "commands": commands,
+    }
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        small_calls()
-        input_types(500_000 * scale)
-        large_sizes(folder)
-        growth_table(on_one_graph, 30_000 * scale)
-        growth_table(on_a_collection, 50_000 * scale)
-        commands()
+        for part in [name for name in sys.argv[2:] if name in parts] or parts:
+            parts[part]()
