@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 # Optimised like a release, but quicker to build. Benchmarks use the release profile.
 PROFILE ?= quick
-NEWEST_PYTHON ?= 3.14
+NEWEST_PYTHON ?= 3.15
 PYTEST := pytest --quiet --numprocesses auto --dist loadfile
 export PYO3_PYTHON := $(abspath $(BIN)/python)
 export PIP_QUIET := 1

@@ -6,7 +6,6 @@ import random
 import networkx as nx
 import numpy as np
 import pytest
-import skbio
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
@@ -42,6 +41,7 @@ def test_the_tree_is_scipys_on_the_matrix_as_given(comparison, n):
 
 
 def test_newick_keeps_names_and_heights():
+    skbio = pytest.importorskip("skbio")
     names = ["a:b,(c)", "it's", "under_score", "two words", "[red]", "网络", "semi;colon", "=1+1"]
     tree = nt.compare(dict(zip(names, DISTINCT.values(), strict=False)), samples=500).upgma()
     parsed = skbio.TreeNode.read(io.StringIO(tree.newick())).cophenet(names)

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from skbio.stats.distance import DistanceMatrix, mantel, permanova
 from statsmodels.stats.multitest import multipletests
 from threadpoolctl import threadpool_limits
 
@@ -79,13 +78,14 @@ def first(comparison, count):
 
 
 def test_a_category_agrees_with_permanova(comparison, metadata):
+    peer = pytest.importorskip("skbio.stats.distance")
     metadata = metadata.assign(balanced=list("abcde") * 9)
     table = nt.explain(comparison, metadata[["model", "balanced"]], permutations=DRAWS)
-    distances = DistanceMatrix(comparison.distances().to_numpy())
+    distances = peer.DistanceMatrix(comparison.distances().to_numpy())
     for name in ("model", "balanced"):
         # Its OpenMP threads spin at each permutation, which takes minutes on a busy machine.
         with threadpool_limits(1):
-            theirs = permanova(distances, list(metadata[name]), permutations=DRAWS // 4, seed=0)
+            theirs = peer.permanova(distances, list(metadata[name]), permutations=DRAWS // 4, seed=0)
         assert table.loc[name, "pseudo_f"] == pytest.approx(theirs["test statistic"])
         if name == "balanced":
             assert table.loc[name, "pvalue"] == pytest.approx(theirs["p-value"], abs=NOISE * 5**0.5)
@@ -177,6 +177,7 @@ def test_holm(comparison, metadata):
 
 
 def test_mantel(comparison, metadata):
+    peer = pytest.importorskip("skbio.stats.distance")
     table = nt.explain(comparison, metadata)
     for name, column in metadata.items():
         values = column.to_numpy()
@@ -185,7 +186,7 @@ def test_mantel(comparison, metadata):
             if name in ("model", "colour")
             else abs(np.subtract.outer(values, values))
         )
-        theirs = mantel(comparison.distances().to_numpy(), gaps.astype(float), permutations=0)[0]
+        theirs = peer.mantel(comparison.distances().to_numpy(), gaps.astype(float), permutations=0)[0]
         assert table.loc[name, "mantel"] == pytest.approx(theirs)
 
 
