@@ -277,6 +277,16 @@ def test_a_node_table_numbered_from_one_is_pointed_out():
         nt.network(NUMBERED, node_table=pd.DataFrame({"id": range(1, 35), "name": NAMES[:34]}))
 
 
+@pytest.mark.parametrize("blank", [None, np.nan, "", "NA"])
+@pytest.mark.parametrize("ended", [1, 10])
+def test_ties_that_have_not_ended_keep_the_column_of_ends(write, blank, ended):
+    ends = ["2024-01-20"] * ended + [blank] * (20 - ended)
+    starts = ["2024-01-10"] * 19 + ["2024-02-05"]
+    ties = pd.DataFrame({"from": NAMES[:20], "to": NAMES[1:21], "start": starts, "end": ends})
+    for log in (ties, write("ties.csv", ties.to_csv(index=False))):
+        assert nt.snapshots(log, every="1M").metadata["events"].tolist() == [19, 20 - ended]
+
+
 def test_tables_about_nodes_are_no_networks(write):
     write("edges.txt", table("fromNode\ttoNode\tweight", "{a}\t{b}\t{x}"))
     write("teal.txt", "nodeName\taltName\tmodule\n" + "".join(f"{name}\tNA\tteal\n" for name in NAMES))

@@ -93,6 +93,10 @@ class ColumnSample:
         return bool(self.cells) and self.levels <= cells.MISSING_TEXT
 
     @property
+    def is_mostly_empty(self) -> bool:
+        return 2 * len(self._values) < len(self.cells)
+
+    @property
     def is_distinct(self) -> bool:
         return len(self.levels) == len(self.cells)
 
@@ -127,9 +131,13 @@ class ColumnSample:
         return not self.is_numeric and self._mostly(re.compile(pattern).fullmatch)
 
     def _mostly(self, test: Callable[[str], object]) -> bool:
-        """Whether most cells pass the test. A few bad cells are left for the reader to report."""
-        some = self.cells[:: len(self.cells) // _TESTED_CELLS + 1]
+        """Whether most values pass the test. A few bad cells are left for the reader to report."""
+        some = self._values[:: len(self._values) // _TESTED_CELLS + 1]
         return 2 * sum(map(bool, map(test, some))) > len(some)
+
+    @cached_property
+    def _values(self) -> Row:
+        return [cell for cell in self.cells if cell not in cells.MISSING_TEXT]
 
     def share(self, other: ColumnSample) -> float:
         """The part of all their values that both columns have. It is large for the two ends of links."""

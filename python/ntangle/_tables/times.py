@@ -26,7 +26,10 @@ def find_spell(sample: Sample, taken: set[int | None]) -> tuple[int, int] | None
     """Two columns such as ``onset`` and ``terminus``, if they hold times and leave two columns for nodes."""
     for pair in headings.spell_pairs(sample.header) if sample.header else ():
         start, end = (sample.columns[place] for place in pair)
-        timed = all(one.is_numeric or one.holds_dates or one.is_empty for one in (start, end))
+        # Beside dates, the ends are times whatever stands for an open one. Their reader reports the rest.
+        timed = start.holds_dates or all(
+            one.is_numeric or one.holds_dates or one.is_empty for one in (start, end)
+        )
         others = [
             one
             for one in sample.columns
@@ -48,6 +51,7 @@ def find_time(sample: Sample, taken: set[int | None], ends_known: bool) -> int:
     if (place := sample.declared.time) is not None:
         return _only(sample.columns[place : place + 1])
     free = [one for one in sample.columns if one.place not in taken and one.name not in headings.MEASURES]
+    free = [one for one in free if headings.names_moment(one.heading) or not one.is_mostly_empty]
     signs: list[Callable[[ColumnSample], bool]] = [
         lambda one: headings.names_moment(one.heading),
         lambda one: one.holds_dates,
