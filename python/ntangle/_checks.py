@@ -14,6 +14,9 @@ from typing import cast
 from ntangle._errors import InputError, NtangleWarning
 
 MAX_THREADS = 1024
+"""A larger number is surely a typing error, and could exhaust the threads of the system."""
+_LONGEST_CODE = 3
+"""Values this short are codes, such as the genotypes AA and Aa, in which case matters."""
 
 
 def whole_number(name: str, value: object, low: int, high: int | None = None) -> int:
@@ -70,10 +73,13 @@ def warn(message: str) -> None:
 
 
 def warn_of_respellings(what: str, levels: Iterable[object]) -> None:
-    """They are not merged, since case can matter. Short codes, such as genotypes, are not suspected."""
+    """Warns of two values that differ only in case, or in dots and spaces at their ends.
+
+    They are not merged, since case can matter. Short codes, such as genotypes, are not suspected.
+    """
     seen: dict[str, str] = {}
     for level in levels:
-        if isinstance(level, str) and len(level) > 3:
+        if isinstance(level, str) and len(level) > _LONGEST_CODE:
             first = seen.setdefault(level.casefold().strip(". "), level)
             if first != level:
                 return warn(

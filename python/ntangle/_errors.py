@@ -1,4 +1,4 @@
-"""Our errors and our warning."""
+"""The errors and the warning of ntangle."""
 
 
 class NtangleError(Exception):

@@ -8,22 +8,25 @@ import re
 import secrets
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
     import pandas as pd
 
 OUTPUT_MARKER = ".ntangle-output"
-"""JSON whose keys or items name what ntangle wrote in a folder."""
+"""A JSON file whose keys or items name what ntangle wrote in its folder."""
 
 _DRAFT = re.compile(r"\.[0-9a-f]{16}\.partial(\.[^.]*)?")
 _ABANDONED_AFTER = 24 * 3600
-"""Seconds. Where folders cannot be locked, a draft that nobody has touched for so long has no writer."""
+"""Where folders cannot be locked, a draft that is untouched for this many seconds has no writer."""
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+"""The start of a text that a spreadsheet would run, or that looks like one already guarded."""
+_NUMBERS_AT_ONCE = 1 << 20
+"""A matrix is written in pieces of this many numbers, whose text takes about 20 MB."""
 
 
 @contextmanager
@@ -50,7 +53,10 @@ def atomic(path: str | os.PathLike[str], *, flush: bool = True, tidy: bool = Tru
 
 
 def remove_abandoned_drafts(folder: Path) -> None:
-    """Writers share a lock on their folder, so whoever gets it alone knows that no draft is in use."""
+    """Removes the drafts that killed runs left in a folder.
+
+    Writers share a lock on their folder, so whoever gets it alone knows that no draft is in use.
+    """
     with _folder_lock(folder, alone=True) as alone, suppress(OSError):
         for draft in (folder / name for name in os.listdir(folder) if _DRAFT.fullmatch(name)):
             if alone or time.time() - draft.stat().st_mtime > _ABANDONED_AFTER:
@@ -79,13 +85,37 @@ def guarded(cell: Any) -> Any:
 
 
 def write_csv(table: pd.DataFrame, path: Path, *, index: bool = True) -> None:
-    safe = table.copy(deep=False)
+    """Writes a table a few rows at a time, with its text guarded against spreadsheets."""
+    safe = table.rename(index=guarded, columns=guarded).rename_axis(index=guarded)
+    texts: list[Iterable[object]] = [safe.columns, safe.index.names]
+    texts += [safe.index.unique(level) for level in range(safe.index.nlevels * index)]
     for position, dtype in enumerate(table.dtypes):
         if dtype.kind == "O":
             safe.isetitem(position, table.iloc[:, position].map(guarded).array)
-    safe = safe.rename(index=guarded, columns=guarded).rename_axis(index=guarded)
-    text = safe.to_csv(index=index, lineterminator="\n")
-    if "\r" in text:
-        # The writer quotes only its own line ending, and readers end a row at a carriage return too.
-        text = safe.to_csv(index=index, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    path.write_text(text, encoding="utf-8", newline="")
+            texts.append(safe.iloc[:, position].tolist())
+    # The writer quotes only its own line ending, but readers end a row at a carriage return too.
+    has_return = any(isinstance(cell, str) and "\r" in cell for cells in texts for cell in cells)
+    with _text_file(path) as file:
+        safe.to_csv(
+            file, index=index, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if has_return else None
+        )
+
+
+def write_matrix_csv(table: pd.DataFrame, path: Path, threads: int | None = None) -> None:
+    """Like :func:`write_csv` for a table of floats by name, and quick enough for a hundred million."""
+    from ntangle._core.writing import csv_rows
+
+    def cell(name: str) -> str:
+        text: str = guarded(name)
+        return '"{}"'.format(text.replace('"', '""')) if re.search('[",\r\n]', text) else text
+
+    values, step = table.to_numpy(), _NUMBERS_AT_ONCE // max(len(table.columns), 1) + 1
+    with _text_file(path) as file:
+        file.write(",".join(map(cell, ["name", *table.columns])) + "\n")
+        for rows in (slice(start, start + step) for start in range(0, len(table), step)):
+            lines = zip(table.index[rows], csv_rows(values[rows], threads), strict=True)
+            file.writelines(f"{cell(name)}{numbers}\n" for name, numbers in lines)
+
+
+def _text_file(path: Path) -> TextIO:
+    return path.open("w", encoding="utf-8", newline="")

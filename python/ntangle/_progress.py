@@ -13,7 +13,9 @@ Report = Callable[[float], None]
 """Takes the finished fraction, from 0 to 1."""
 
 DELAY = 0.7
-"""Seconds of work before a bar appears."""
+"""Seconds of work before a bar appears, so that quick calls show none."""
+REDRAW = 0.1
+"""Seconds between two drawings of a bar, which is smooth to the eye and costs next to nothing."""
 
 _silent = ContextVar("silent", default=False)
 
@@ -39,7 +41,7 @@ def progress(description: str) -> Iterator[Report]:
         if show is not None and time.monotonic() >= due:
             draw = draw or stack.enter_context(contextmanager(show)(description))
             draw(fraction)
-            due = time.monotonic() + 0.1
+            due = time.monotonic() + REDRAW
 
     with silenced(), ExitStack() as stack:
         yield report

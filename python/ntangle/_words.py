@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 """Control characters, line breaks, overrides of the direction of writing, and what XML forbids."""
@@ -25,6 +28,12 @@ def listed(items: Iterable[Any], most: int = 6, spell: Callable[[Any], str] = st
     if len(items) > most:
         words.append(f"{len(items) - most:,} more")
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def by_count(values: pd.Series[Any], most: int = 6) -> str:
+    """Such as ``bird (12) and fish (3)``, with the commonest value first."""
+    counts = values.astype(object).value_counts()
+    return listed([f"{value} ({count:,})" for value, count in counts.items()], most)
 
 
 def capitalised(text: str) -> str:

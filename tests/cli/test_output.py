@@ -83,6 +83,20 @@ def test_a_carriage_return_stays_in_its_cell(tmp_path):
         assert list(csv.reader(file)) == [["name", "label\r=2", "number"], ["n\r@x", "b\r=1+1", "1.5"]]
 
 
+@pytest.mark.parametrize("place", ["cell", "category", "column", "index", "index name"])
+def test_a_carriage_return_is_found_wherever_it_is(tmp_path, place):
+    def text(where):
+        return "a\rb" if where == place else where
+
+    columns = {text("column"): [text("cell")], "kind": pd.Categorical([text("category")])}
+    table = pd.DataFrame(columns, pd.Index([text("index")], name=text("index name")))
+    write_csv(table, tmp_path / "table.csv")
+    with (tmp_path / "table.csv").open(newline="") as file:
+        header, row = csv.reader(file)
+    assert header == [text("index name"), text("column"), "kind"]
+    assert row == [text("index"), text("cell"), text("category")]
+
+
 def test_overrides_of_direction_do_not_reach_the_terminal():
     assert session.printable("a\u202eb\u2066c שלום") == "a\\u202eb\\u2066c שלום"
 

@@ -129,3 +129,21 @@ def test_a_column_that_could_be_weights_is_pointed_out():
     unread, read = (nt.compare(nt.read([links], weight=name), metric="euclidean") for name in (None, "km"))
     assert "weight= (--weight)" in unread.unused()[0] and unread.label.startswith("unweighted")
     assert read.unused() == [] and read.label.startswith("weighted")
+
+
+@pytest.mark.parametrize(
+    ("make", "shared"),
+    [
+        (lambda i: nx.gnp_random_graph(30, 0.2, seed=i), False),
+        (lambda i: nx.barabasi_albert_graph(40, 2, seed=i), False),
+        (lambda i: nx.compose(nx.gnp_random_graph(30, 0.2, 99), nx.gnm_random_graph(30, 30, i)), True),
+        (lambda i: np.where(correlations(2, i) > 0.45, correlations(2, i), 0), True),
+        # Three sets of names, so that most pairs of networks share none.
+        (lambda i: nx.relabel_nodes(nx.path_graph(30), lambda node: f"{i % 3}-{node}"), False),
+    ],
+)
+def test_a_comparison_and_a_contrast_agree_on_shared_nodes_in_any_order(make, shared):
+    graphs = [make(i) for i in range(12)]
+    assert nt.contrast(graphs, ["a", "b"] * 6).shared_nodes == shared
+    for ordered in (graphs, graphs[::3] + graphs[1::3] + graphs[2::3]):
+        assert ("shared nodes" in " ".join(nt.compare(ordered, metric="wl").unused())) == shared

@@ -1,5 +1,7 @@
 """A user's own distances, and distances as coordinates, kernels and outliers."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,7 +12,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.svm import SVC
 
 import ntangle as nt
-from ntangle._comparison import scaling
+from ntangle._comparison import graphs, scaling
 
 POINTS = np.random.default_rng(0).normal(size=(24, 3)) + 4 * (np.arange(24) % 2)[:, None]
 NAMES = [f"site {23 - row:03}" for row in range(24)]
@@ -116,3 +118,34 @@ def test_it_says_when_there_is_none(points):
 
 def test_one_that_differs_from_many_copies_is_an_outlier():
     assert of_points([[0]] * 11 + [[1]]).outliers().query("outlier").index.tolist() == ["11"]
+
+
+def test_passes_over_a_matrix_give_the_same_in_small_blocks(monkeypatch):
+    points = np.vstack([POINTS, POINTS[:2], [(60, 0, 0)]])
+    exact = squareform(pdist(points))
+    rounded = exact + np.triu(exact) * 1e-8
+
+    def results():
+        comparison = nt.compare(rounded, metric="precomputed")
+        return comparison.distances(), comparison.outliers(), comparison.closest(3), comparison.closest(70)
+
+    whole = results()
+    monkeypatch.setattr(graphs, "CELLS_AT_ONCE", 60)
+    assert all(ours.equals(theirs) for ours, theirs in zip(results(), whole, strict=True))
+    distances, outliers, _, closest = whole
+    assert distances.equals(distances.T) and list(outliers.query("outlier").index) == ["26"]
+    np.testing.assert_allclose(closest["distance"], np.sort(pdist(points))[:70])
+    rounded[20, 9] += 1
+    with pytest.raises(nt.InputError, match="symmetric, but from '9' to '20'"):
+        results()
+
+
+def test_coordinates_need_only_one_square_matrix():
+    matrix = squareform(pdist(np.random.default_rng(0).normal(size=(600, 3))))
+    comparison = nt.compare(matrix, metric="precomputed")
+    comparison.coordinates()
+    tracemalloc.start()
+    comparison.coordinates()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.5 * matrix.nbytes

@@ -176,3 +176,26 @@ def test_many_curves_without_classes_are_coloured_by_size():
     graphs = [[(at, (at + 1) % nodes) for at in range(nodes)] for nodes in range(10, 22)]
     ax = nt.plot.density(nt.signatures(graphs, sizes=[5]), 5)
     assert len({tuple(colour) for colour in ax.collections[0].get_colors()}) == 12
+
+
+def test_a_network_whose_strongest_links_are_too_few_is_left_out_of_a_density():
+    ring = pd.DataFrame({"source": range(8), "target": np.roll(range(8), 1), "weight": 1.0})
+    lopsided = ring.assign(weight=[1000.0] + [1.0] * 7)
+    signatures = nt.signatures({"even": ring, "lopsided": lopsided}, weighted=True, sizes=[5])
+    ax = plot.density(signatures, 5)
+    assert tagged(ax)[0][1] == ["even"] and ax.get_title("left") == "1 of 2 networks too small to show"
+    for draw in (lambda one: plot.density(one, 5), plot.across_sizes):
+        with pytest.raises(nt.InputError, match="5 nodes among its strongest links"):
+            draw(signatures["lopsided"])
+
+
+def test_options_that_a_figure_cannot_honour_are_refused(tmp_path):
+    comparison, _ = collection(50)
+    for message, draw in {
+        "a tree has no choice of size": lambda: plot.dendrogram(comparison.upgma(), 5),
+        "names must be True or False": lambda: plot.heatmap(comparison, names=comparison.names),
+        "circular must be True or False": lambda: plot.dendrogram(comparison, circular="no"),
+        "takes the axes": lambda: plot.save(comparison, tmp_path / "a.png"),
+    }.items():
+        with pytest.raises(nt.InputError, match=message):
+            draw()

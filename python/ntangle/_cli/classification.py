@@ -12,32 +12,34 @@ from typer import Argument, Option
 import ntangle as nt
 from ntangle._cli import cluster
 from ntangle._cli import options as flag
-from ntangle._cli.evaluation import describe, tables_of, with_predictions
-from ntangle._cli.explanation import NoGroups, chosen_groups
 from ntangle._cli.output import OutputFolder
-from ntangle._cli.session import Session, by_count, session
-from ntangle._words import counted, listed
+from ntangle._cli.session import Session, session
+from ntangle._words import by_count, counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from ntangle._classification import Evaluation
     from ntangle._network import Networks
 
 Include = Annotated[
     str | None,
     Option(
         metavar="GROUPS",
-        help="Any of default, basic, local, paths, tangle, attributes, patterns, bipartite, weighted, "
-        "directed and pca, with commas between them.",
+        help="The groups of features: any of default, basic, local, paths, tangle, attributes, patterns, "
+        "bipartite, weighted, directed and pca, with commas between them.",
     ),
 ]
 Attributes = Annotated[
-    str | None, Option(metavar="NAMES", help="The attributes to use.  [default: the common ones]")
+    str | None,
+    Option(metavar="NAMES", help="The node and edge attributes to use.  [default: the common ones]"),
 ]
 Categorical = Annotated[
     str | None, Option(metavar="NAMES", help="Attributes whose numbers stand for categories.")
 ]
-Extra = Annotated[Path | None, Option(metavar="FILE", help="A table of your own features, a row a network.")]
+Extra = Annotated[
+    Path | None, Option(metavar="FILE", help="A table of your own features, with a row for each network.")
+]
 Metadata = Annotated[Path | None, Option(metavar="FILE", help="A table with a row for each network.")]
 Labels = Annotated[
     str | None,
@@ -45,19 +47,25 @@ Labels = Annotated[
         "--labels",
         "--label",
         metavar="COLUMN",
-        help="The column of classes or numbers.  [default: the set's own, or sub-folders]",
+        help="The metadata column to predict.  [default: the labels in the files, or the sub-folders]",
     ),
 ]
 Groups = Annotated[
-    str | None, Option(metavar="COLUMN", help="Hold out together the networks that share this.")
+    str | None,
+    Option(
+        metavar="COLUMN", help="The metadata column that groups related networks. A group is held out whole."
+    ),
 ]
 Task = Annotated[
-    str | None, Option(help="classification or regression.  [default: regression for numbers with fractions]")
+    str | None,
+    Option(
+        metavar="NAME", help="classification or regression.  [default: regression for numbers with fractions]"
+    ),
 ]
 Cv = Annotated[str, Option(metavar="FOLDS", help="A number of folds, or the column of each network's fold.")]
 
 
-class Describing(TypedDict, total=False):
+class FeatureFlags(TypedDict, total=False):
     """The keywords that choose features."""
 
     include: Include
@@ -68,6 +76,7 @@ class Describing(TypedDict, total=False):
 
 
 MOST_PRINTED = 20
+"""The predictions that are printed, which fit a screen. The file has them all."""
 MODEL_FILE = "model.ntmodel"
 CLASSIFY_FILES = (
     *("scores.csv", "predictions.csv", "confusion.csv", "importances.csv", "mislabelled.csv"),
@@ -79,11 +88,11 @@ def features(
     inputs: flag.Inputs,
     *,
     out: flag.Out = Path("ntangle-features"),
-    describing: Describing,
+    feature_flags: FeatureFlags,
     seed: flag.Seed = None,
-    reading: flag.Reading,
+    reading: flag.ReadingFlags,
     threads: flag.Threads = None,
-    scheduler: cluster.Scheduler = None,
+    scheduler: flag.Scheduler = None,
     as_json: flag.Json = False,
     quiet: flag.Quiet = False,
 ) -> None:
@@ -97,7 +106,7 @@ def features(
     with session(as_json, quiet) as current, cluster.connected(scheduler) as executor:
         output = OutputFolder(out, ("features.csv", "audit.csv"))
         networks = _read(inputs, reading)
-        table = nt.features(networks, executor=executor, **_feature_options(describing, seed, threads))
+        table = nt.features(networks, executor=executor, **_feature_options(feature_flags, seed, threads))
         current.audit(networks.audit)
         current.say(f"Computed {counted(table.shape[1], 'feature')} of each.")
         if left_out := table.attrs["left_out"]:
@@ -114,18 +123,20 @@ def classify(
     labels: Labels = None,
     task: Task = None,
     groups: Groups = None,
-    no_groups: NoGroups = False,
-    model: Annotated[str, Option(help="forest, knn or kmeans.")] = "forest",
+    no_groups: flag.NoGroups = False,
+    model: Annotated[
+        str, Option(metavar="NAME", help="The kind of model: forest, knn or kmeans.")
+    ] = "forest",
     cv: Cv = "10",
-    repeats: Annotated[int, Option(help="How many times to draw the folds.")] = 1,
+    repeats: Annotated[int, Option(metavar="N", help="How many times to draw the folds.")] = 1,
     single_features: Annotated[
         bool, Option("--single-features", help="Also try each feature alone.")
     ] = False,
-    describing: Describing,
+    feature_flags: FeatureFlags,
     seed: flag.Seed = None,
-    reading: flag.Reading,
+    reading: flag.ReadingFlags,
     threads: flag.Threads = None,
-    scheduler: cluster.Scheduler = None,
+    scheduler: flag.Scheduler = None,
     report: flag.Report = True,
     as_json: flag.Json = False,
     quiet: flag.Quiet = False,
@@ -134,7 +145,7 @@ def classify(
 
     \b
     Examples:
-      ntangle classify one-sub-folder-a-class/ --out results
+      ntangle classify folder-of-classes/ --out results
       ntangle classify animals/ --metadata about.csv --labels class --groups study
       ntangle classify brains/ --metadata about.csv --labels age --task regression
     """
@@ -149,15 +160,15 @@ def classify(
             metadata,
             cv=int(cv) if cv.isdecimal() else cv,
             repeats=repeats,
-            groups=chosen_groups(groups, no_groups),
+            groups=flag.chosen_groups(groups, no_groups),
             single_features=single_features,
             executor=executor,
             **choices,
-            **_feature_options(describing, seed, threads),
+            **_feature_options(feature_flags, seed, threads),
         )
         current.audit(evaluation.audit)
-        describe(evaluation, current)
-        tables = tables_of(evaluation)
+        _describe(evaluation, current)
+        tables = _tables_of(evaluation)
         kept = {name: value for name, value in reading.items() if name in LINK_OPTIONS}
         with output.file(MODEL_FILE) as path:
             replace(evaluation.model, reading=kept).save(path)
@@ -173,13 +184,15 @@ def predict(
     *,
     out: flag.Out = Path("ntangle-predictions"),
     extra: Extra = None,
-    reading: flag.Reading,
+    reading: flag.ReadingFlags,
     threads: flag.Threads = None,
-    scheduler: cluster.Scheduler = None,
+    scheduler: flag.Scheduler = None,
     as_json: flag.Json = False,
     quiet: flag.Quiet = False,
 ) -> None:
-    """Apply a saved model to new networks, read with the options of its training unless you give others.
+    """Apply a saved model to new networks.
+
+    They are read with the options of its training, unless you give others.
 
     \b
     Example:
@@ -197,7 +210,7 @@ def predict(
             ]
         else:
             probabilities = trained.predict_proba(networks, extra=extra, threads=threads, executor=executor)
-            table = with_predictions(probabilities)
+            table = _with_predictions(probabilities)
             summary = by_count(table["predicted"])
             rows = list(
                 zip(table.index, map(str, table["predicted"]), probabilities.max(axis=1), strict=True)
@@ -215,16 +228,15 @@ def predict(
 def _read(inputs: list[str], options: Mapping[str, Any]) -> Networks:
     from ntangle._input import collection
 
-    return collection(inputs[0] if len(inputs) == 1 else inputs, **options)
+    return collection(flag.one_or_all(inputs), **options)
 
 
-def _feature_options(describing: Describing, seed: int | None, threads: int | None) -> dict[str, Any]:
-    options = flag.given(**describing, seed=seed, threads=threads)
+def _feature_options(feature_flags: FeatureFlags, seed: int | None, threads: int | None) -> dict[str, Any]:
+    options = flag.given(**feature_flags, seed=seed, threads=threads)
     if "include" in options:
         options["include"] = flag.split(options["include"])
-    # The name of an attribute may hold a space.
     for name in options.keys() & {"attributes", "categorical"}:
-        options[name] = [piece.strip() for piece in options[name].split(",")]
+        options[name] = flag.split_names(options[name])
     return options
 
 
@@ -232,5 +244,62 @@ def _write(tables: dict[str, pd.DataFrame], output: OutputFolder, current: Sessi
     for name, table in tables.items():
         # With patterns, the table of features can hold millions of numbers.
         (output.matrix if name == "features.csv" else output.csv)(name, table)
-    current.say(output.summary())
-    current.result.update(out=output.folder, files=output.written)
+    output.announce(current)
+
+
+def _describe(evaluation: Evaluation, current: Session) -> None:
+    from ntangle._classification.findings import findings
+
+    settings, labels, sentences = evaluation.settings, evaluation.labels, findings(evaluation)
+    if evaluation.task == "regression":
+        current.say(f"Numbers to predict: from {labels.min():.4g} to {labels.max():.4g}.")
+        current.result.update(
+            r2=evaluation.r2, mae=evaluation.mae, baseline_maes=evaluation.baseline_maes.to_dict()
+        )
+    else:
+        current.say(f"Classes: {by_count(labels)}.")
+        current.result.update(
+            accuracy=evaluation.accuracy,
+            accuracy_std=evaluation.accuracy_std,
+            balanced_accuracy=evaluation.balanced_accuracy,
+            mislabelled=list(evaluation.mislabelled.index),
+        )
+    features = counted(evaluation.features.shape[1], "feature")
+    current.say(f"Model: {settings['model']} on {features}; {settings['folds']}.")
+    for sentence in sentences:
+        current.say(sentence)
+    current.result.update(
+        scores=evaluation.scores,
+        baselines=evaluation.baselines.to_dict(),
+        baseline_pvalues=evaluation.baseline_pvalues.to_dict(),
+        feature_sets=evaluation.feature_sets.to_dict(),
+        left_out=evaluation.left_out,
+        findings=sentences,
+        settings=settings,
+    )
+
+
+def _tables_of(evaluation: Evaluation) -> dict[str, pd.DataFrame]:
+    importances = evaluation.importances
+    if (alone := evaluation.single_features) is not None:
+        importances = importances.assign(**{f"{alone.name}_alone": alone})
+    if evaluation.task == "regression":
+        predictions, of_classes = evaluation.predictions.to_frame(), {}
+    else:
+        predictions = _with_predictions(evaluation.probabilities)
+        of_classes = {"confusion.csv": evaluation.confusion, "mislabelled.csv": evaluation.mislabelled}
+    predictions.insert(0, "label", evaluation.labels)
+    return {
+        "scores.csv": evaluation.folds,
+        "predictions.csv": predictions,
+        **of_classes,
+        "importances.csv": importances,
+        "features.csv": evaluation.features,
+        "audit.csv": evaluation.audit,
+    }
+
+
+def _with_predictions(probabilities: pd.DataFrame) -> pd.DataFrame:
+    table = probabilities.add_prefix("p_")
+    table.insert(0, "predicted", probabilities.idxmax(axis=1))
+    return table

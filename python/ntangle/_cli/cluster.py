@@ -1,22 +1,12 @@
-"""``--cache`` and ``--scheduler``."""
+"""The connection to the Dask cluster that ``--scheduler`` names."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import Annotated, Any
-
-from typer import Option
+from typing import Any
 
 from ntangle._errors import InputError
-
-Cache = Annotated[
-    Path | None, Option(metavar="DIR", help="Keep each finished signature here, so that a rerun resumes.")
-]
-Scheduler = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Do the work on the Dask cluster at this address.")
-]
 
 
 @contextmanager

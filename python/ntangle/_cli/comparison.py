@@ -12,9 +12,9 @@ import ntangle as nt
 from ntangle._cli import cluster, explanation
 from ntangle._cli import options as flag
 from ntangle._cli.output import OutputFolder
-from ntangle._cli.session import Session, by_count, session
+from ntangle._cli.session import Session, session
 from ntangle._errors import InputError
-from ntangle._words import counted, listed
+from ntangle._words import by_count, counted, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,8 +31,8 @@ Metrics = Annotated[
     str | None,
     Option(
         metavar="NAMES",
-        help=f"{flag.METRIC_NAMES} Give several, with commas, to see which findings hold under all."
-        "  [default: ks]",
+        help=f"The distance: {flag.METRIC_NAMES} Give several, with commas, to see which findings hold "
+        "under all.  [default: ks]",
     ),
 ]
 Distances = Annotated[
@@ -47,15 +47,15 @@ def compare(
     out: flag.Out = Path("ntangle-results"),
     metadata: explanation.Metadata = None,
     groups: explanation.Groups = None,
-    no_groups: explanation.NoGroups = False,
+    no_groups: flag.NoGroups = False,
     categorical: explanation.Categorical = None,
     metric: Metrics = None,
     distances: Distances = None,
-    sampling: flag.Sampling,
+    sampling: flag.SamplingFlags,
     seed: flag.Seed = None,
-    reading: flag.Reading,
-    cache: cluster.Cache = None,
-    scheduler: cluster.Scheduler = None,
+    reading: flag.ReadingFlags,
+    cache: flag.Cache = None,
+    scheduler: flag.Scheduler = None,
     threads: flag.Threads = None,
     report: flag.Report = True,
     as_json: flag.Json = False,
@@ -89,7 +89,7 @@ def compare(
             _refuse_with_distances(
                 inputs, metric=chosen, **sampling, **reading, cache=cache, scheduler=scheduler
             )
-        grouping = explanation.chosen_groups(groups, no_groups)
+        grouping = flag.chosen_groups(groups, no_groups)
         explained = any(given is not None for given in (metadata, groups, categorical))
         further = [file for name in names[1:] for file in _files_of(name)[: 2 + explained]]
         output = OutputFolder(
@@ -169,7 +169,7 @@ def _write_further(
 
 
 def _refuse_too_many(parts: list[Any]) -> None:
-    """Before any signature is computed. The networks are counted only if there could be too many."""
+    """Refuses before any signature is computed. The networks are counted only if there could be too many."""
     from ntangle._comparison.comparison import MAX_NETWORKS, check_count
     from ntangle._network.pieces import most_networks
 
@@ -179,6 +179,7 @@ def _refuse_too_many(parts: list[Any]) -> None:
 
 
 def describe(comparison: Comparison, current: Session) -> None:
+    """Prints the summary of a comparison, and puts it in the JSON result."""
     from ntangle._signature.options import spell_sizes
 
     left_out, sizes = comparison.left_out(), comparison.sizes
@@ -195,9 +196,9 @@ def describe(comparison: Comparison, current: Session) -> None:
         if (labels := comparison.labels) is not None:
             current.say(f"  By label: {by_count(labels[left_out])}.")
     audit = comparison.audit
-    if strained := int((audit["included"] & (audit["sizes_above_half"] != "")).sum()):
+    if near_whole := int((audit["included"] & (audit["sizes_above_half"] != "")).sum()):
         current.say(
-            f"In {counted(strained, 'network')}, some sizes pass half the largest component; see audit.csv."
+            f"In {counted(near_whole, 'network')}, some sizes pass half the largest component; see audit.csv."
         )
     closest = comparison.closest()
     if len(closest):
@@ -220,6 +221,7 @@ def describe(comparison: Comparison, current: Session) -> None:
 def write(
     comparisons: Sequence[Comparison], output: OutputFolder, current: Session, **for_report: Any
 ) -> None:
+    """Writes the files of the first comparison, and the report on them all."""
     from ntangle._comparison.graphml import to_graphml
 
     comparison = comparisons[0]
@@ -229,5 +231,4 @@ def write(
     output.text("mst.graphml", to_graphml(comparison.mst()))
     output.csv("audit.csv", comparison.audit)
     output.report(comparisons, comparison.threads, **for_report)
-    current.say(output.summary())
-    current.result.update(out=output.folder, files=output.written)
+    output.announce(current)

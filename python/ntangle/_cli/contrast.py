@@ -10,7 +10,6 @@ from typer import Option
 
 import ntangle as nt
 from ntangle._cli import options as flag
-from ntangle._cli.explanation import NoGroups, chosen_groups
 from ntangle._cli.output import OutputFolder
 from ntangle._cli.session import Session, session
 
@@ -19,9 +18,9 @@ if TYPE_CHECKING:
 
     from ntangle._contrast import Contrast
 
-ALWAYS = ("pairs.csv", "features.csv", "audit.csv")
-ON_SHARED_NODES = ("nodes.csv", "edges.csv", "subnetworks.csv")
-LINE = 100
+FILES = ("pairs.csv", "features.csv", "audit.csv")
+SHARED_NODE_FILES = ("nodes.csv", "edges.csv", "subnetworks.csv")
+LINE_WIDTH = 100
 """Characters in a line of the printed findings."""
 
 
@@ -29,25 +28,45 @@ def _column(text: str, *names: str) -> Any:
     return Option(*names, metavar="COLUMN", help=text)
 
 
-class Asking(TypedDict, total=False):
+class ContrastFlags(TypedDict, total=False):
     """The keywords of ``nt.contrast``."""
 
     metadata: Annotated[Path | None, Option(metavar="FILE", help="A table with a row for each network.")]
     labels: Annotated[
         str | None,
-        _column("The groups, or a number.  [default: the set's own, or sub-folders]", "--labels", "--label"),
+        _column(
+            "The metadata column of the groups to contrast, or of a number.  "
+            "[default: the labels in the files, or the sub-folders]",
+            "--labels",
+            "--label",
+        ),
     ]
     covariates: Annotated[
         list[str] | None,
         _column(
-            "A column to hold fixed, or size or density. May be repeated.", "--covariates", "--covariate"
+            "A metadata column to hold fixed, or size or density. May be repeated.",
+            "--covariates",
+            "--covariate",
         ),
     ]
-    groups: Annotated[str | None, _column("The subject or study that related networks share.")]
-    kind: Annotated[str | None, Option(help="category or number, for labels that could be either.")]
-    metric: Annotated[str | None, Option(help="The distance of the overall test.  [default: one that suits]")]
+    groups: Annotated[
+        str | None, _column("The metadata column that groups related networks, such as a subject.")
+    ]
+    kind: Annotated[
+        str | None, Option(metavar="category|number", help="What the labels are, if they could be either.")
+    ]
+    metric: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="The distance of the overall test, as in compare.  [default: one that suits]"
+        ),
+    ]
     weighted: Annotated[
-        bool | None, Option("--weighted/--no-weighted", help="Use the weights.  [default: if all have them]")
+        bool | None,
+        Option(
+            "--weighted/--no-weighted",
+            help="Whether to use the weights.  [default: if all networks have them]",
+        ),
     ]
     directed: flag.Directed
     shared_nodes: Annotated[
@@ -58,26 +77,34 @@ class Asking(TypedDict, total=False):
     ]
     threshold: Annotated[
         float | None,
-        Option(help="The |t| or F that an edge of a subnetwork must pass.  [default: p = 0.001]"),
+        Option(
+            metavar="NUMBER",
+            help="The |t| or F that an edge of a subnetwork must pass.  [default: p = 0.001]",
+        ),
     ]
-    permutations: Annotated[int | None, Option(help="Random draws for each test.  [default: 999]")]
+    permutations: Annotated[
+        int | None, Option(metavar="N", help="The number of random draws for each test.  [default: 999]")
+    ]
     include: Annotated[str | None, Option(metavar="GROUPS", help="The groups of features to test.")]
     atlas: Annotated[
         Path | None,
-        Option(metavar="FILE", help="A row for each numbered node in order, or for each of one hemisphere."),
+        Option(
+            metavar="FILE",
+            help="A table with a row for each numbered node in order, or for those of one hemisphere.",
+        ),
     ]
     node_names: Annotated[str | None, _column("The node attribute that names the nodes.")]
-    node_order: Annotated[str | None, _column("The node attribute that orders them in the figures.")]
+    node_order: Annotated[str | None, _column("The node attribute that orders the nodes in the figures.")]
 
 
 def contrast(
     inputs: flag.Inputs,
     *,
     out: flag.Out = Path("ntangle-contrast"),
-    asking: Asking,
-    no_groups: NoGroups = False,
+    test_flags: ContrastFlags,
+    no_groups: flag.NoGroups = False,
     seed: flag.Seed = None,
-    reading: flag.Reading,
+    reading: flag.ReadingFlags,
     threads: flag.Threads = None,
     report: flag.Report = True,
     as_json: flag.Json = False,
@@ -94,10 +121,10 @@ def contrast(
     with session(as_json, quiet) as current:
         from ntangle._input import collection
 
-        output = OutputFolder(out, ALWAYS + ON_SHARED_NODES, report=report, optional=ON_SHARED_NODES)
-        networks = collection(inputs[0] if len(inputs) == 1 else inputs, **reading)
+        output = OutputFolder(out, FILES + SHARED_NODE_FILES, report=report, optional=SHARED_NODE_FILES)
+        networks = collection(flag.one_or_all(inputs), **reading)
         result = nt.contrast(
-            networks, **_keywords(asking, no_groups), **flag.given(seed=seed, threads=threads)
+            networks, **_keywords(test_flags, no_groups), **flag.given(seed=seed, threads=threads)
         )
         current.audit(result.audit)
         tables = _tables(result)
@@ -105,26 +132,25 @@ def contrast(
         for name, table in tables.items():
             output.csv(name, table, index=table.index.name is not None)
         output.report(result, threads)
-        current.say(output.summary())
-        current.result.update(out=output.folder, files=output.written)
+        output.announce(current)
 
 
-def _keywords(asking: Asking, no_groups: bool) -> dict[str, Any]:
-    keywords: dict[str, Any] = dict(asking)
-    keywords["groups"] = chosen_groups(asking.get("groups"), no_groups)
+def _keywords(test_flags: ContrastFlags, no_groups: bool) -> dict[str, Any]:
+    keywords: dict[str, Any] = dict(test_flags)
+    keywords["groups"] = flag.chosen_groups(test_flags.get("groups"), no_groups)
     if "include" in keywords:
         keywords["include"] = flag.split(keywords["include"])
     keywords["covariates"] = [
-        name.strip() for names in asking.get("covariates") or () for name in names.split(",")
+        name for names in test_flags.get("covariates") or () for name in flag.split_names(names)
     ]
     return keywords
 
 
 def _tables(result: Contrast) -> dict[str, pd.DataFrame]:
-    tables = dict(zip(ALWAYS, (result.pairs, result.features, result.audit), strict=True))
+    tables = dict(zip(FILES, (result.pairs, result.features, result.audit), strict=True))
     if result.shared_nodes:
         subnetworks = result.subnetworks.assign(members=result.subnetworks["members"].map("; ".join))
-        tables |= zip(ON_SHARED_NODES, (result.nodes, result.edges, subnetworks), strict=True)
+        tables |= zip(SHARED_NODE_FILES, (result.nodes, result.edges, subnetworks), strict=True)
     return tables
 
 
@@ -134,7 +160,7 @@ def _describe(result: Contrast, current: Session) -> None:
     sentences = findings(result)
     for sentence in sentences:
         for line in textwrap.wrap(
-            sentence, LINE, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
+            sentence, LINE_WIDTH, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
         ):
             current.say(line)
     overall = ("metric", "pvalue", "pvalue_location", "pvalue_spread", "r2", "shared_nodes", "left_out")

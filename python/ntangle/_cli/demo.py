@@ -8,7 +8,8 @@ import ntangle as nt
 from ntangle._cli import comparison as compare_command
 from ntangle._cli import options as flag
 from ntangle._cli.output import OutputFolder
-from ntangle._cli.session import by_count, session
+from ntangle._cli.session import session
+from ntangle._words import by_count
 
 
 def demo(

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from ntangle._evolution import Evolution
 
 FILES = ("distances.csv", "changes.csv", "anomalies.csv", "states.csv", "settled.csv", "audit.csv")
-_LISTED = 12
+PRINTED_SNAPSHOTS, PRINTED_SIZES = 12, 5
+"""The rows and columns of the printed distances, which fit a screen. The file has them all."""
 
 Series = Annotated[
     list[str], Argument(metavar="INPUT...", help="A log, a folder of snapshots, or their files in order.")
@@ -28,34 +29,57 @@ Series = Annotated[
 Reference = Annotated[
     str | None,
     Option(
-        help="first, typical, previous, last, a snapshot's name or a network's file.  "
-        "[default: typical for a log's windows, unless they are cumulative; otherwise first]"
+        metavar="NAME",
+        help="What each snapshot is compared with: first, typical, previous, last, a snapshot's name or a "
+        "network's file.  "
+        "[default: typical for a log's windows, unless they are cumulative; otherwise first]",
     ),
 ]
 Every = Annotated[
     str | None,
     Option(
         metavar="DURATION",
-        help="The step of a log's windows: 20min, 6h, 1W, 1M.  [default: 1D, or that of its dates]",
+        help="The time between snapshots of a log, such as 20min, 6h, 1W or 1M.  "
+        "[default: 1D, or that of its dates]",
     ),
 ]
-Window = Annotated[str | None, Option(metavar="DURATION", help="The length of sliding windows.")]
+Window = Annotated[
+    str | None,
+    Option(metavar="DURATION", help="The time that each snapshot covers, for windows that overlap."),
+]
 Cumulative = Annotated[
-    bool | None, Option("--cumulative", help="Each snapshot holds all events before it too.")
+    bool | None, Option("--cumulative", help="Let each snapshot hold all the earlier events too.")
 ]
-Links = Annotated[int | None, Option(help="Cut at every so many new links, not by time.")]
-Time = Annotated[str | None, Option(metavar="COLUMN", help="The column of times, or their format: %d/%m/%Y.")]
+Links = Annotated[
+    int | None, Option(metavar="N", help="Start a snapshot after every N new links, and not by time.")
+]
+Time = Annotated[
+    str | None, Option(metavar="COLUMN", help="The column of times, or their format, such as %d/%m/%Y.")
+]
 End = Annotated[
-    str | None, Option(metavar="COLUMN", help="When each tie ended.  [default: found by its heading]")
+    str | None,
+    Option(
+        metavar="COLUMN",
+        help="The column of the times at which links ended.  [default: found by its heading]",
+    ),
 ]
-Zone = Annotated[str | None, Option(metavar="ZONE", help="Such as Europe/Warsaw.  [default: UTC]")]
-DayFirst = Annotated[bool | None, Option("--dayfirst/--monthfirst", help="How to read 01/02/2024.")]
-Unit = Annotated[str | None, Option(help="What numeric times count: ns, us, ms, s, min, h, D or excel.")]
-Origin = Annotated[str | None, Option(metavar="DATE", help="The date from which they count.")]
-Alpha = Annotated[float, Option(help="The share of steady series that report a change.")]
+Zone = Annotated[
+    str | None, Option(metavar="ZONE", help="The time zone, such as Europe/Warsaw.  [default: UTC]")
+]
+DayFirst = Annotated[
+    bool | None, Option("--dayfirst/--monthfirst", help="How to read a date such as 01/02/2024.")
+]
+Unit = Annotated[
+    str | None, Option(metavar="NAME", help="The unit of numeric times: ns, us, ms, s, min, h, D or excel.")
+]
+Origin = Annotated[str | None, Option(metavar="DATE", help="The date from which numeric times count.")]
+Alpha = Annotated[
+    float,
+    Option(metavar="NUMBER", help="The chance of a false change point in a series that does not change."),
+]
 
 
-class Cutting(TypedDict, total=False):
+class SnapshotFlags(TypedDict, total=False):
     """The keywords of ``nt.snapshots`` that cut a log."""
 
     every: Every
@@ -74,15 +98,15 @@ def evolve(
     *,
     out: flag.Out = Path("ntangle-evolution"),
     reference: Reference = None,
-    cutting: Cutting,
+    cutting: SnapshotFlags,
     dayfirst: DayFirst = None,
     alpha: Alpha = 0.05,
     metric: flag.Metric = "ks",
-    sampling: flag.Sampling,
+    sampling: flag.SamplingFlags,
     seed: flag.Seed = None,
-    reading: flag.Reading,
-    cache: cluster.Cache = None,
-    scheduler: cluster.Scheduler = None,
+    reading: flag.ReadingFlags,
+    cache: flag.Cache = None,
+    scheduler: flag.Scheduler = None,
     threads: flag.Threads = None,
     report: flag.Report = True,
     as_json: flag.Json = False,
@@ -110,8 +134,13 @@ def evolve(
 
 
 def _series(
-    inputs: list[str], cutting: Cutting, reading: flag.Reading, dayfirst: bool | None, threads: int | None
+    inputs: list[str],
+    cutting: SnapshotFlags,
+    reading: flag.ReadingFlags,
+    dayfirst: bool | None,
+    threads: int | None,
 ) -> Any:
+    """What to track: the inputs as they are, or the snapshots that are cut from one log."""
     from ntangle._input.paths import natural_key
     from ntangle._signature import open_inputs
 
@@ -151,7 +180,7 @@ def _describe(evolution: Evolution, current: Session) -> None:
     for sentence in comparison.unused():
         current.say(sentence)
     rows, columns = distances.dropna(how="all").index, distances.columns
-    shown = distances.loc[_spread(rows, _LISTED), _spread(columns, 5)]
+    shown = distances.loc[_spread(rows, PRINTED_SNAPSHOTS), _spread(columns, PRINTED_SIZES)]
     current.say(f"{capitalised(comparison.label)} distance from {findings.reference(evolution)}:")
     headings = [f"n={size}" if comparison.definition.has_sizes else size for size in shown.columns]
     current.table([("", *headings), *shown.itertuples()])
@@ -192,5 +221,4 @@ def _write(evolution: Evolution, output: OutputFolder, current: Session) -> None
     output.csv("settled.csv", evolution.settled.to_frame())
     output.csv("audit.csv", evolution.audit)
     output.report(evolution, evolution.timeline.threads)
-    current.say(output.summary())
-    current.result.update(out=output.folder, files=output.written)
+    output.announce(current)

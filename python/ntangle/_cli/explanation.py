@@ -22,24 +22,19 @@ FILE = "explain.csv"
 
 Metadata = Annotated[
     Path | None,
-    Option(metavar="FILE", help="A CSV or .xlsx table about the networks: rank what explains the distances."),
+    Option(
+        metavar="FILE",
+        help="A table with a row for each network, whose columns may explain the distances.",
+    ),
 ]
 Groups = Annotated[
-    str | None, Option(metavar="COLUMN", help="The column of studies, or other groups of related networks.")
-]
-NoGroups = Annotated[
-    bool, Option("--no-groups", help="Take the networks as independent, even if a column names their study.")
+    str | None,
+    Option(metavar="COLUMN", help="The metadata column that groups related networks, such as their study."),
 ]
 Categorical = Annotated[
-    list[str] | None, Option(metavar="COLUMN", help="A column whose numbers are only codes. May be repeated.")
+    list[str] | None,
+    Option(metavar="COLUMN", help="A metadata column whose numbers stand for categories. May be repeated."),
 ]
-
-
-def chosen_groups(groups: str | None, no_groups: bool) -> str | bool | None:
-    """The value of ``groups=`` that the two flags stand for."""
-    if no_groups and groups is not None:
-        raise nt.InputError("give --groups or --no-groups, not both")
-    return False if no_groups else groups
 
 
 def check_metadata(table: pd.DataFrame | None, opened: Sequence[Iterable[str]]) -> None:

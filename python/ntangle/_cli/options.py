@@ -17,24 +17,35 @@ Inputs = Annotated[list[str], Argument(metavar="INPUT...", help="Files, folders,
 Out = Annotated[Path, Option("--out", "-o", metavar="DIR", help="The folder to write to.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Report = Annotated[
-    bool, Option("--report/--no-report", help="Whether to write report.html, which takes seconds.")
+    bool, Option("--report/--no-report", help="Whether to write report.html, a page of findings and figures.")
 ]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Print no summary and no progress.")]
-Seed = Annotated[int | None, Option(help="The random seed.  [default: 0]")]
-Threads = Annotated[int | None, Option(help="How many threads to use.  [default: all cores]")]
+Seed = Annotated[int | None, Option(metavar="N", help="The random seed.  [default: 0]")]
+Threads = Annotated[int | None, Option(metavar="N", help="How many threads to use.  [default: all cores]")]
 
 Source = Annotated[
-    str | None, Option(metavar="COLUMN", help="The column of first ends: a name, or a position from 0.")
+    str | None,
+    Option(metavar="COLUMN", help="The column where each link starts: a name, or a position from 0."),
 ]
-Target = Annotated[str | None, Option(metavar="COLUMN", help="The column of second ends.")]
+Target = Annotated[str | None, Option(metavar="COLUMN", help="The column where each link ends.")]
 Weight = Annotated[str | None, Option(metavar="COLUMN", help="The column or attribute of weights.")]
-MinWeight = Annotated[float | None, Option(help="Keep only the links that weigh at least this.")]
+MinWeight = Annotated[
+    float | None, Option(metavar="NUMBER", help="Keep only the links that weigh at least this.")
+]
 Density = Annotated[
     float | None,
-    Option(metavar="SHARE", help="Keep only the strongest links, up to this share of the pairs."),
+    Option(
+        metavar="SHARE", help="Keep only the strongest links, up to this share (0 to 1) of the node pairs."
+    ),
 ]
-Negative = Annotated[str | None, Option(metavar="RULE", help="absolute or drop, for negative weights.")]
-By = Annotated[str | None, Option(metavar="COLUMN", help="The column that names the network of each row.")]
+Negative = Annotated[
+    str | None,
+    Option(metavar="absolute|drop", help="Take the size of each negative weight, or drop its link."),
+]
+By = Annotated[
+    str | None,
+    Option(metavar="COLUMN", help="Split one long table into a network for each value of this column."),
+]
 Header = Annotated[
     bool | None, Option("--header/--no-header", help="Whether a table's first row is its header.")
 ]
@@ -46,35 +57,75 @@ Bipartite = Annotated[
     bool | None,
     Option(
         "--bipartite/--no-bipartite",
-        help="Whether the two columns, or a matrix's rows and columns, are two sides.",
+        help="Whether the source and target columns, or a matrix's rows and columns, hold two kinds of node.",
     ),
 ]
-NodeTable = Annotated[Path | None, Option(metavar="FILE", help="A table of node attributes to join.")]
+NodeTable = Annotated[
+    Path | None, Option(metavar="FILE", help="A table of node attributes, with a row for each node id.")
+]
 
 METRIC_NAMES = (
     "ks, wasserstein, jensenshannon, profile, portrait, gcd, netemd, netsimile, netlsd or wl; "
     "or, for networks on the same nodes, jaccard, euclidean, correlation or deltacon."
 )
-Metric = Annotated[str, Option(metavar="NAME", help=METRIC_NAMES)]
+Metric = Annotated[str, Option(metavar="NAME", help=f"The distance: {METRIC_NAMES}")]
 Weighted = Annotated[
     bool | None,
-    Option("--weighted/--no-weighted", help="Use the weights of the links, or insist on links alone."),
+    Option(
+        "--weighted/--no-weighted",
+        help="Whether to use the weights of the links.  [default: only for euclidean and correlation]",
+    ),
 ]
 Directed = Annotated[bool | None, Option("--directed", help="Use the direction of the links.")]
 NodeAttribute = Annotated[
     str | None,
-    Option(metavar="NAME", help="For --metric wl, what labels the nodes.  [default: their degrees]"),
+    Option(
+        metavar="NAME", help="For --metric wl, the attribute that labels the nodes.  [default: their degrees]"
+    ),
 ]
-Sizes = Annotated[str | None, Option(help="Subgraph sizes, such as 3-12 or 5,10,50.  [default: 3-20]")]
-Ensemble = Annotated[str | None, Option(help="growth or uniform.  [default: growth]")]
+Sizes = Annotated[
+    str | None,
+    Option(
+        metavar="LIST", help="The numbers of nodes in a subgraph, such as 3-12 or 5,10,50.  [default: 3-20]"
+    ),
+]
+Ensemble = Annotated[
+    str | None,
+    Option(
+        metavar="growth|uniform",
+        help="Grow subgraphs from random nodes, or make all equally likely.  [default: growth]",
+    ),
+]
 Statistics = Annotated[
-    str | None, Option(help="Any of edges,max_degree,triangles,leaves.  [default: edges]", metavar="NAMES")
+    str | None,
+    Option(
+        help="What to measure on each subgraph: any of edges,max_degree,triangles,leaves.  [default: edges]",
+        metavar="NAMES",
+    ),
 ]
-Tolerance = Annotated[float | None, Option(help="The largest KS error of a distribution.  [default: 0.01]")]
-Samples = Annotated[int | None, Option(help="A fixed number of walks, in place of a tolerance.")]
+Tolerance = Annotated[
+    float | None,
+    Option(
+        metavar="NUMBER",
+        help="The largest sampling error of a distribution, as a KS distance.  [default: 0.01]",
+    ),
+]
+Samples = Annotated[
+    int | None, Option(metavar="N", help="A fixed number of sampled subgraphs, in place of a tolerance.")
+]
+
+Cache = Annotated[
+    Path | None, Option(metavar="DIR", help="Keep each finished signature here, so that a rerun resumes.")
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Do the work on the Dask cluster at this address.")
+]
+NoGroups = Annotated[
+    bool, Option("--no-groups", help="Take the networks as independent, even if a column names their study.")
+]
 
 
-class Reading(TypedDict, total=False):
+class ReadingFlags(TypedDict, total=False):
     """The keywords of ``nt.read``."""
 
     source: Source
@@ -90,7 +141,7 @@ class Reading(TypedDict, total=False):
     format: Format
 
 
-class Sampling(TypedDict, total=False):
+class SamplingFlags(TypedDict, total=False):
     """The keywords of ``nt.signatures`` that say what is measured, and how closely."""
 
     weighted: Weighted
@@ -103,8 +154,16 @@ class Sampling(TypedDict, total=False):
     samples: Samples
 
 
+HELP_SECTIONS = {
+    "What is measured": [*SamplingFlags.__annotations__],
+    "How files are read": [*ReadingFlags.__annotations__],
+    "Running and printing": ["seed", "threads", "cache", "scheduler", "report", "as_json", "quiet", "help"],
+}
+"""The headings under which a command's help lists the shared flags, after its own."""
+
+
 def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Lets a command take a group of flags, such as :class:`Reading`, as one keyword-only parameter.
+    """Lets a command take a group of flags, such as :class:`ReadingFlags`, as one keyword-only parameter.
 
     Typer sees a flag for each field of the group. The command gets a dict of those that the user gave.
     """
@@ -138,7 +197,7 @@ def given(**flags: Any) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
-def signature_options(sampling: Sampling, **more: Any) -> dict[str, Any]:
+def signature_options(sampling: SamplingFlags, **more: Any) -> dict[str, Any]:
     """The keywords for ``nt.signatures``, with the lists among them parsed."""
     options = given(**sampling, **more)
     if "sizes" in options:
@@ -148,11 +207,30 @@ def signature_options(sampling: Sampling, **more: Any) -> dict[str, Any]:
     return options
 
 
+def chosen_groups(groups: str | None, no_groups: bool) -> str | bool | None:
+    """The value of ``groups=`` that ``--groups`` and ``--no-groups`` stand for."""
+    if no_groups and groups is not None:
+        raise InputError("give --groups or --no-groups, not both")
+    return False if no_groups else groups
+
+
+def one_or_all(inputs: list[str]) -> str | list[str]:
+    """The inputs as ``nt.read`` takes them. A lone path is passed by itself, as a user would pass it."""
+    return inputs[0] if len(inputs) == 1 else inputs
+
+
 def split(text: str) -> list[str]:
+    """The words of a list that has commas or spaces between them."""
     return text.replace(",", " ").split()
 
 
+def split_names(text: str) -> list[str]:
+    """The names of columns or attributes, which may hold spaces, and so have commas between them."""
+    return [name.strip() for name in text.split(",")]
+
+
 def parse_sizes(text: str) -> list[int]:
+    """The sizes that a text such as ``3-12,20`` stands for."""
     sizes: list[int] = []
     for piece in split(text):
         found = re.fullmatch(r"(\d{1,6})(?:(?:-|\.\.|:)(\d{1,6}))?", piece)

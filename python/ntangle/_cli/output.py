@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import re
 import shlex
 import sys
 from collections.abc import Iterable, Iterator
@@ -14,9 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import ntangle as nt
-from ntangle._cli.session import until_the_command_ends
+from ntangle._cli.session import Session, until_the_command_ends
 from ntangle._errors import InputError
-from ntangle._files import OUTPUT_MARKER, atomic, guarded, write_csv
+from ntangle._files import OUTPUT_MARKER, atomic, write_csv, write_matrix_csv
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,8 +32,8 @@ class OutputFolder:
     ) -> None:
         """Refuses now, before any work is done, if one of the files to come is someone else's.
 
-        ``report`` is None for a command that has none. It and the ``optional`` files may not be written
-        again, so old ones go when the first new file comes: they would pass for this run's.
+        ``report`` is None for a command that has none. This run may write neither it nor the ``optional``
+        files, so old ones are removed when the first new file is written. They would pass for this run's.
         """
         self.folder = folder
         self.written: list[str] = []
@@ -77,19 +76,8 @@ class OutputFolder:
 
     def matrix(self, name: str, table: pd.DataFrame, threads: int | None = None) -> None:
         """Like :meth:`csv` for a table of floats, and quick enough for a hundred million of them."""
-        from ntangle._core.writing import csv_rows
-
-        def cell(text: str) -> str:
-            return '"{}"'.format(text.replace('"', '""')) if re.search('[",\r\n]', text) else text
-
-        values, block = table.to_numpy(), 2**20 // len(table.columns) + 1
-        with self.file(name) as path, path.open("w", encoding="utf-8", newline="") as file:
-            file.write(",".join(cell(guarded(label)) for label in ["name", *table.columns]) + "\n")
-            for start in range(0, len(table), block):
-                rows = zip(
-                    table.index[start:], csv_rows(values[start : start + block], threads), strict=False
-                )
-                file.writelines(f"{cell(guarded(label))}{numbers}\n" for label, numbers in rows)
+        with self.file(name) as path:
+            write_matrix_csv(table, path, threads)
 
     def report(self, result: Any, threads: int | None, **options: Any) -> None:
         if self._wants_report:
@@ -99,11 +87,14 @@ class OutputFolder:
             with self.file(REPORT) as path, forks_allowed(cores(threads)):
                 nt.report(result, path, call=shlex.join(["ntangle", *sys.argv[1:]]), **options)
 
-    def summary(self) -> str:
-        return f"Wrote {', '.join(self.written)} to {self.folder}"
+    def announce(self, current: Session) -> None:
+        """Says which files were written, and where."""
+        current.say(f"Wrote {', '.join(self.written)} to {self.folder}")
+        current.result.update(out=self.folder, files=self.written)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
+        """Holds the folder's lock, after waiting for any other run that has it."""
         from filelock import FileLock
 
         with ExitStack() as stack:
@@ -122,6 +113,7 @@ class OutputFolder:
             marker.write_text(json.dumps(digests, sort_keys=True), encoding="utf-8")
 
     def _ours(self) -> dict[str, list[str]]:
+        """The checksums that ntangle recorded for each file that it wrote here."""
         with suppress(OSError, ValueError, TypeError, AttributeError):
             listed = json.loads((self.folder / OUTPUT_MARKER).read_text(encoding="utf-8"))
             return {name: list(digests) for name, digests in listed.items()}
@@ -142,7 +134,7 @@ class OutputFolder:
 
 
 def check_writable(folder: Path) -> None:
-    """So that long work is not lost at its end."""
+    """Refuses a folder that cannot be written to, so that long work is not lost at its end."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
         raise InputError(f"nothing can be written in {nearest}; choose another --out")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import errno
 import json
 import os
+import re
 import sys
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
@@ -23,12 +23,20 @@ if TYPE_CHECKING:
     import pandas as pd
 
 BAD_INPUT, SKIPPED, INTERRUPTED = 1, 3, 130
+"""Exit statuses. Typer gives 2 for bad usage, and 130 is what a shell gives for Ctrl-C."""
 
 _held: ContextVar[ExitStack] = ContextVar("held")
+"""The contexts that the running command leaves at its end."""
+
+command_flags: ContextVar[Mapping[str, Sequence[str]]] = ContextVar("command_flags")
+"""For each keyword that the running command has a flag for: that flag, and then any that says no."""
+
+_KEYWORD = re.compile(r"""(?<![^\s(])(\w+)=(\w*|\d+\.\d+|'[^']*'|"[^"]*")(?=[,;.)]*(?:\s|$))""")
+"""A keyword in a sentence, such as ``weight=`` or ``weighted=True``, but not within the name of a file."""
 
 
 class Session:
-    """Results go to standard output, and everything else to standard error."""
+    """What one run of a command prints. Results go to standard output, and all else to standard error."""
 
     def __init__(self, as_json: bool, quiet: bool) -> None:
         self._as_json, self._quiet = as_json, quiet
@@ -37,6 +45,7 @@ class Session:
         self.status = 0
 
     def say(self, line: str = "") -> None:
+        """Prints a line of the summary, unless ``--quiet`` or ``--json`` was given."""
         if not (self._quiet or self._as_json):
             _print(printable(line), sys.stdout)
 
@@ -83,7 +92,7 @@ class Session:
 
 @contextmanager
 def session(as_json: bool = False, quiet: bool = False) -> Iterator[Session]:
-    """Turns our errors and warnings into one line each."""
+    """The context of a command's work. It prints errors and warnings briefly, and sets the exit status."""
     current = Session(as_json, quiet)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
@@ -92,14 +101,14 @@ def session(as_json: bool = False, quiet: bool = False) -> Iterator[Session]:
         with silenced() if quiet else nullcontext(), warnings.catch_warnings(), ExitStack() as held:
             held.callback(_held.reset, _held.set(held))
             warnings.simplefilter("always", NtangleWarning)
-            # Libraries warn their developers of each other, as matplotlib 3.10.0 does of pyparsing.
+            # Matplotlib 3.10.0 sets off deprecation warnings in pyparsing, which a user cannot mend.
             warnings.filterwarnings("ignore", category=DeprecationWarning, module="matplotlib|pyparsing")
-            warnings.showwarning = lambda message, *_, **__: _complain("warning", message)
+            warnings.showwarning = lambda message, *_, **__: _complain("warning", _with_flags(str(message)))
             yield current
         current.finish()
     except (NtangleError, OSError, MemoryError) as error:
         named = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
-        _complain("error", named or str(error) or "out of memory")
+        _complain("error", named or _with_flags(str(error)) or "out of memory")
         current.status = BAD_INPUT
     except KeyboardInterrupt:
         _complain("error", "interrupted")
@@ -114,22 +123,42 @@ def until_the_command_ends(context: AbstractContextManager[Any]) -> None:
         held.enter_context(context)
 
 
-def by_count(labels: Iterable[object]) -> str:
-    return listed([f"{label}: {count:,}" for label, count in Counter(labels).most_common()])
+def _with_flags(message: str) -> str:
+    """The library's messages name keywords. This adds the flag for each, unless the message has it."""
+    flags, (first, *rows) = command_flags.get({}), message.split("\n")
+    named = set(re.findall(r"--[\w-]+", first))
+
+    def with_flag(found: re.Match[str]) -> str:
+        keyword, value = found.groups()
+        if keyword not in flags or (flag := flags[keyword][-1 if value == "False" else 0]) in named:
+            return found[0]
+        named.add(flag)
+        return f"{found[0]} ({flag})"
+
+    return "\n".join([_KEYWORD.sub(with_flag, first), *rows])
 
 
 def printable(text: str) -> str:
-    """Control characters in a name would otherwise drive the terminal, or reverse the text after them."""
+    """The text with its control characters escaped.
+
+    In a name they would otherwise drive the terminal, or reverse the text after them.
+    """
     return UNPRINTABLE.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def _complain(kind: str, message: object) -> None:
-    """Some messages show rows of a file. Later lines are indented, so none can pass for a message."""
+    """Prints an error or a warning.
+
+    Some messages show rows of a file. Later lines are indented, so that none can pass for a message.
+    """
     _print(f"{kind}: " + "\n  ".join(map(printable, str(message).split("\n"))), sys.stderr)
 
 
 def _print(text: str, stream: TextIO) -> None:
-    """A reader that leaves early, as ``head`` does, must not cost the files that are still to be written."""
+    """Prints a line, and ignores a closed pipe.
+
+    A reader that leaves early, as ``head`` does, must not cost the files that are still to be written.
+    """
     try:
         print(text, file=stream, flush=True)
     except OSError as error:
@@ -140,7 +169,7 @@ def _print(text: str, stream: TextIO) -> None:
 
 
 def _plain(value: Any) -> Any:
-    """JSON has no NaN, and knows nothing of NumPy, paths or times."""
+    """The value as JSON can hold it, without NaN, NumPy types, paths or times."""
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, Mapping):

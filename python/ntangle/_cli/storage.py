@@ -20,24 +20,29 @@ FILE = "signatures.ntangle"
 Out = Annotated[Path, Option("--out", "-o", metavar="FILE", help="The file to write.")]
 Profile = Annotated[bool | None, Option("--profile", help="Also keep what --metric profile needs.")]
 Metrics = Annotated[
-    str | None, Option(metavar="NAMES", help="The metrics to serve, such as ks,portrait.  [default: ks]")
+    str | None,
+    Option(
+        metavar="NAMES", help="The metrics that the signatures are for, such as ks,portrait.  [default: ks]"
+    ),
 ]
 Known = Annotated[str, Argument(metavar="SIGNATURES", help="A file that 'ntangle signature' wrote.")]
 Count = Annotated[int, Option("-k", "--k", metavar="COUNT", help="How many to list for each network.")]
-Sizes = Annotated[str | None, Option(help="The sizes to compare.  [default: all that are held]")]
+Sizes = Annotated[
+    str | None, Option(metavar="LIST", help="The subgraph sizes to compare.  [default: all that are held]")
+]
 
 
 def signature(
     inputs: flag.Inputs,
     *,
     out: Out = Path(FILE),
-    sampling: flag.Sampling,
+    sampling: flag.SamplingFlags,
     metric: Metrics = None,
     profile: Profile = None,
     seed: flag.Seed = None,
-    reading: flag.Reading,
-    cache: cluster.Cache = None,
-    scheduler: cluster.Scheduler = None,
+    reading: flag.ReadingFlags,
+    cache: flag.Cache = None,
+    scheduler: flag.Scheduler = None,
     threads: flag.Threads = None,
     as_json: flag.Json = False,
     quiet: flag.Quiet = False,
@@ -88,14 +93,16 @@ def nearest(
     k: Count = 5,
     metric: flag.Metric = "ks",
     sizes: Sizes = None,
-    reading: flag.Reading,
-    cache: cluster.Cache = None,
-    scheduler: cluster.Scheduler = None,
+    reading: flag.ReadingFlags,
+    cache: flag.Cache = None,
+    scheduler: flag.Scheduler = None,
     threads: flag.Threads = None,
     as_json: flag.Json = False,
     quiet: flag.Quiet = False,
 ) -> None:
-    """List the known networks that are most like each new one, or each known one that is named.
+    """List the known networks that are most like each given one.
+
+    An INPUT is a new network, or the name of a known one.
 
     \b
     Examples:
@@ -117,7 +124,7 @@ def nearest(
         opened = open_inputs(others, **{**as_saved, **reading}) if others else []
         with cluster.connected(scheduler) as executor:
             running = {"cache": cache, "executor": executor, "threads": threads}
-            # An empty part of the library lends its options.
+            # Beside an empty part of the library, the new networks are measured with its options.
             parts = [
                 nt.signatures([library.subset([]), part], **running)
                 if isinstance(part, nt.Networks)

@@ -13,7 +13,7 @@ from ntangle._inference.corrections import SIGNIFICANT
 from ntangle._report import prose
 from ntangle._report.drawing import Drawings
 from ntangle._report.page import Figure, Page, PageTable
-from ntangle._words import counted, listed, quoted
+from ntangle._words import by_count, counted, listed, quoted
 from ntangle.plot._colours import Colouring
 from ntangle.plot._contrast import label_colouring
 
@@ -38,9 +38,7 @@ HEADINGS = {
 
 def page(contrast: Contrast) -> Page:
     labels, comparison = contrast.labels, contrast.comparison
-    counts = (
-        prose.by_count(labels, 6) if contrast.levels else f"from {labels.min():.3g} to {labels.max():.3g}"
-    )
+    counts = by_count(labels) if contrast.levels else f"from {labels.min():.3g} to {labels.max():.3g}"
     cleaning = ["The distances were given."]
     cleaning_tables: list[PageTable] = []
     if comparison.has_networks:

@@ -11,8 +11,8 @@ import pandas as pd
 from ntangle._comparison import outliers
 from ntangle._inference.corrections import SIGNIFICANT
 from ntangle._report.collection import Collection
-from ntangle._report.prose import by_count, called
-from ntangle._words import counted, listed, quoted
+from ntangle._report.prose import called
+from ntangle._words import by_count, counted, listed, quoted
 
 OWN_NAMES = {"size": "the number of nodes", "mean degree": "the mean degree", "density": "the density"}
 OTHER_GROUP: dict[str | None, str] = {
@@ -268,4 +268,4 @@ def _which(about: Collection, names: list[str]) -> str:
     kinds = None if about.category is None else about.category[names].dropna()
     if kinds is None or kinds.empty or len(names) < 4:
         return listed(map(called, names))
-    return f"by {quoted(kinds.name)}, {by_count(kinds)}"
+    return f"by {quoted(kinds.name)}, {by_count(kinds, 5)}"

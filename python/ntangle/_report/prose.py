@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
 
 import pandas as pd
 
@@ -30,12 +29,6 @@ ENSEMBLES = {
 def called(name: object) -> str:
     """A name without letters is quoted, or it would read as a count."""
     return str(name) if any(map(str.isalpha, str(name))) else quoted(name)
-
-
-def by_count(values: pd.Series[Any], most: int = 5) -> str:
-    return listed(
-        [f"{value} ({count:,})" for value, count in values.astype(object).value_counts().items()], most
-    )
 
 
 def cleaning(audit: pd.DataFrame, noun: str = "network") -> tuple[list[str], list[PageTable]]:
