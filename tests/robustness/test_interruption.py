@@ -120,8 +120,8 @@ def imported():
 
 
 def delay_in_stopping(call, after=0.15):
-    # A full collection of all that earlier tests left on the heap can take longer than the bound, and would be
-    # charged to the call. What the call itself allocates is still collected.
+    # A full collection of all that earlier tests left on the heap can take longer than the bound, and
+    # would be charged to the call. What the call itself allocates is still collected.
     gc.freeze()
     previous = signal.signal(signal.SIGPROF, signal.default_int_handler)
     try:
