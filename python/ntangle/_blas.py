@@ -13,7 +13,7 @@ _lock, _limits, _users = threading.Lock(), ExitStack(), 0
 
 @lru_cache(maxsize=1)
 def _libraries() -> Any:
-    """Finding them takes milliseconds. SciPy's own copy must be loaded to be found."""
+    """The loaded BLAS libraries, which take milliseconds to find. SciPy's own must be loaded first."""
     import scipy.linalg  # noqa: F401
     from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
@@ -22,7 +22,7 @@ def _libraries() -> Any:
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """Their sums would depend on their number, and they spin on the cores that ours need.
+    """Limits BLAS to one thread. More would change the rounding of sums, and compete with our own threads.
 
     The limit holds for the whole process, so of several callers, the last to leave lifts it.
     """

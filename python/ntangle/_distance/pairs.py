@@ -27,8 +27,8 @@ class Pairs(ABC):
     undefined: NDArray[np.bool_] | None = None
     """The rows whose distances are NaN, if there can be any."""
 
-    at_the_price_of_one: ClassVar[int] = 1
-    """How many rows the kernel takes side by side."""
+    panel_width: ClassVar[int] = 1
+    """How many rows the kernel takes side by side, in the time that it would take for one."""
 
     def condensed(self, rows: ArrayLike) -> NDArray[np.float64]:
         """Each pair of these rows once, in SciPy's order."""
@@ -53,7 +53,7 @@ class Pairs(ABC):
 
     def paired(self, first: ArrayLike, second: ArrayLike) -> NDArray[np.float64]:
         """From each of ``first`` to its own of ``second``."""
-        left, right, step = np.asarray(first), np.asarray(second), self.at_the_price_of_one
+        left, right, step = np.asarray(first), np.asarray(second), self.panel_width
         blocks = [slice(start, start + step) for start in range(0, len(left), step)]
         return np.concatenate([[], *(self.cross(left[block], right[block]).diagonal() for block in blocks)])
 
@@ -102,7 +102,7 @@ class DistributionPairs(Pairs):
     distributions: Distributions
     parts: Mapping[str, Part]
 
-    at_the_price_of_one: ClassVar[int] = 32
+    panel_width: ClassVar[int] = 32  # WIDTH in the Rust kernel.
 
     def fill(
         self, layout: Layout, first: Rows, second: Rows, out: NDArray[np.float64], report: Report

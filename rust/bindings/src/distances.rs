@@ -9,7 +9,7 @@ use crate::graph::PyGraph;
 use crate::run::{InputError, run, to_python};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Sketch>()?;
+    module.add_class::<PySketch>()?;
     module.add_function(wrap_pyfunction!(average_linkage, module)?)?;
     module.add_function(wrap_pyfunction!(feed_links, module)?)?;
     module.add_function(wrap_pyfunction!(nearest, module)?)?;
@@ -94,12 +94,12 @@ fn average_linkage<'py>(
     Ok(merges.into_flattened().into_pyarray(py))
 }
 
-/// What a search knows in advance of one part of a distance.
-#[pyclass(module = "ntangle._core.distances", frozen)]
-struct Sketch(distance::Sketch);
+/// The few bytes for each row from which a search bounds one part of a distance.
+#[pyclass(name = "Sketch", module = "ntangle._core.distances", frozen)]
+struct PySketch(distance::Sketch);
 
 #[pymethods]
-impl Sketch {
+impl PySketch {
     #[new]
     fn new(
         py: Python<'_>,
@@ -108,7 +108,7 @@ impl Sketch {
         threads: Option<usize>,
     ) -> PyResult<Self> {
         let (rows, part) = (distributions.rows()?, part(term)?);
-        run(py, threads, None, |control| distance::Sketch::of(&rows, part, control)).map(Sketch)
+        run(py, threads, None, |control| distance::Sketch::of(&rows, part, control)).map(PySketch)
     }
 }
 
@@ -117,7 +117,7 @@ impl Sketch {
 fn nearest(
     py: Python<'_>,
     distributions: Distributions<'_>,
-    sketches: Vec<Bound<'_, Sketch>>,
+    sketches: Vec<Bound<'_, PySketch>>,
     query: Distributions<'_>,
     k: usize,
     excluded: PyReadonlyArray1<'_, u32>,

@@ -48,12 +48,14 @@ impl Layout {
     }
 }
 
-/// Copies the upper triangle to the lower. Memory sets the pace, so a band of rows is filled at a time, from a
-/// strip of the rows above that is gathered first, in runs of whole cache lines.
+/// Copies the upper triangle to the lower. Memory sets the pace, so a band of rows is filled at a time. Its
+/// entries are first gathered from a strip of the rows above, in runs of whole cache lines.
 fn mirror(count: usize, out: &mut [f64], control: Control) -> Result<()> {
+    /// The rows filled at a time, which makes each run four cache lines long.
     const BAND: usize = 32;
+    /// The runs gathered at a time. They take 32 KB, which fits the first-level cache.
     const STRIP: usize = 128;
-    /// How many rows ahead the runs are asked for. The hardware cannot foresee so long a stride.
+    /// Runs are prefetched this many rows ahead, since the hardware cannot predict so long a stride.
     const AHEAD: usize = 8;
     let mut strip = vec![[0.0; BAND]; STRIP];
     for top in (0..count).step_by(BAND) {

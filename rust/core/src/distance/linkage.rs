@@ -17,6 +17,8 @@ use crate::{Control, Error, Result};
 const AHEAD: usize = 24;
 /// Larger distances are refused, so that a distance times a cluster's size cannot overflow.
 const MAX_DISTANCE: f64 = 1e200;
+/// Distances are copied this many at a time, so that they are still in the cache when they are checked.
+const COPIED_AT_ONCE: usize = 1 << 16;
 
 /// SciPy's linkage matrix for the `condensed` distances among `count` items. `work` is scratch of that size.
 pub fn average_linkage(
@@ -32,7 +34,7 @@ pub fn average_linkage(
     {
         return Err(bad());
     }
-    for (copy, distances) in work.chunks_mut(1 << 16).zip(condensed.chunks(1 << 16)) {
+    for (copy, distances) in work.chunks_mut(COPIED_AT_ONCE).zip(condensed.chunks(COPIED_AT_ONCE)) {
         control.check()?;
         copy.copy_from_slice(distances);
         if !copy.iter().fold(true, |sound, distance| sound & (distance.abs() < MAX_DISTANCE)) {

@@ -2,12 +2,13 @@
 //!
 //! Each gives the same bits whichever of a pair is in the panel.
 
-use super::part::Column;
+use super::part::RankedSlot;
 use crate::simd::keep_scalar;
 
-/// How many distributions a panel holds.
+/// How many distributions a panel holds. Their running results fill eight of AVX2's sixteen registers.
 pub(super) const WIDTH: usize = 32;
 
+/// A distance between two distributions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Metric {
     /// The largest gap between the two distribution functions.
@@ -20,24 +21,26 @@ pub enum Metric {
     JensenShannon,
 }
 
+/// One number for each distribution of a panel.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Across(pub [f64; WIDTH]);
+pub(super) struct PanelRow(pub [f64; WIDTH]);
 
+/// Dense distributions side by side, one in each vector lane.
 #[derive(Default)]
 pub(super) struct Panel {
     /// The heights at each rank.
-    heights: Vec<Across>,
+    heights: Vec<PanelRow>,
     /// One for a lane without a distribution, and otherwise zero.
     missing: [f64; WIDTH],
 }
 
 impl Panel {
-    pub fn fill(&mut self, column: &Column, positions: std::ops::Range<usize>, metric: Metric) {
+    pub fn fill(&mut self, slot: &RankedSlot, positions: std::ops::Range<usize>, metric: Metric) {
         self.heights.clear();
-        self.heights.resize(column.gaps.len(), Across([0.0; WIDTH]));
+        self.heights.resize(slot.gaps.len(), PanelRow([0.0; WIDTH]));
         for (lane, position) in positions.enumerate() {
-            let (ranks, heights) = column.get(position);
+            let (ranks, heights) = slot.get(position);
             self.missing[lane] = if ranks.is_empty() { 1.0 } else { 0.0 };
             ranks
                 .iter()
@@ -46,7 +49,7 @@ impl Panel {
         }
         if metric != Metric::JensenShannon {
             let mut reached = [0.0; WIDTH];
-            for Across(heights) in &mut self.heights {
+            for PanelRow(heights) in &mut self.heights {
                 reached = across(|lane| larger(reached[lane], heights[lane]));
                 *heights = reached;
             }
@@ -54,14 +57,14 @@ impl Panel {
     }
 
     #[inline(always)]
-    pub fn distances(&self, column: &Column, position: usize, metric: Metric) -> [f64; WIDTH] {
-        let (ranks, heights) = column.get(position);
+    pub fn distances(&self, slot: &RankedSlot, position: usize, metric: Metric) -> [f64; WIDTH] {
+        let (ranks, heights) = slot.get(position);
         let distances = match metric {
             _ if ranks.is_empty() => return across(|lane| 1.0 - self.missing[lane]),
             Metric::KolmogorovSmirnov => self.largest_gap(ranks, heights),
-            Metric::Wasserstein => self.area_between(ranks, heights, &column.gaps),
+            Metric::Wasserstein => self.area_between(ranks, heights, &slot.gaps),
             Metric::RootWasserstein => {
-                let areas = self.area_between(ranks, heights, &column.gaps);
+                let areas = self.area_between(ranks, heights, &slot.gaps);
                 across(|lane| areas[lane].sqrt())
             }
             Metric::JensenShannon => self.divergence_root(ranks, heights),
@@ -69,8 +72,8 @@ impl Panel {
         across(|lane| larger(distances[lane], self.missing[lane]))
     }
 
-    /// Ours is furthest above theirs at one of our steps, and furthest below just before one. The column
-    /// lists both kinds of place.
+    /// The sparse distribution function is furthest above another at one of its steps, and furthest below just
+    /// before one. `ranks` lists both kinds of place.
     #[inline(always)]
     fn largest_gap(&self, ranks: &[u32], heights: &[f64]) -> [f64; WIDTH] {
         let mut gap = [0.0; WIDTH];
@@ -78,7 +81,7 @@ impl Panel {
         let before_last = &self.heights[..self.heights.len() - 1];
         for (&rank, &height) in ranks.iter().zip(heights) {
             keep_scalar();
-            let Some(Across(theirs)) = before_last.get(rank as usize) else { break };
+            let Some(PanelRow(theirs)) = before_last.get(rank as usize) else { break };
             gap = across(|lane| larger(gap[lane], (height - theirs[lane]).abs()));
         }
         gap
@@ -87,7 +90,7 @@ impl Panel {
     #[inline(always)]
     fn area_between(&self, ranks: &[u32], heights: &[f64], gaps: &[f64]) -> [f64; WIDTH] {
         let (mut area, mut next, mut height) = ([0.0; WIDTH], 0, 0.0);
-        for ((Across(theirs), gap), rank) in self.heights.iter().zip(gaps).zip(0..) {
+        for ((PanelRow(theirs), gap), rank) in self.heights.iter().zip(gaps).zip(0..) {
             if ranks.get(next) == Some(&rank) {
                 height = heights[next];
                 next += 1;
@@ -101,7 +104,7 @@ impl Panel {
     #[inline(always)]
     fn divergence_root(&self, ranks: &[u32], probabilities: &[f64]) -> [f64; WIDTH] {
         let (mut sum, mut next) = ([0.0; WIDTH], 0);
-        for (Across(theirs), rank) in self.heights.iter().zip(0..) {
+        for (PanelRow(theirs), rank) in self.heights.iter().zip(0..) {
             if ranks.get(next) == Some(&rank) {
                 let ours = probabilities[next];
                 sum = across(
@@ -126,7 +129,7 @@ pub(super) fn across(mut item: impl FnMut(usize) -> f64) -> [f64; WIDTH] {
     items
 }
 
-/// One instruction, where `f64::max` spends three on NaN.
+/// This takes one instruction. `f64::max` takes three, to handle NaN.
 #[inline(always)]
 fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
@@ -140,7 +143,8 @@ fn divergence_term(p: f64, q: f64) -> f64 {
     if q == 0.0 { p } else { term }
 }
 
-/// Good to about 1e-16, finite at zero, and the same on every CPU, which the C library's is not.
+/// A logarithm that is accurate to about 1e-16, and finite at zero. Unlike the C library's, it gives the same
+/// bits on every CPU.
 #[inline(always)]
 pub(crate) fn log2(x: f64) -> f64 {
     const ROOT_HALF: u64 = std::f64::consts::FRAC_1_SQRT_2.to_bits();

@@ -7,7 +7,7 @@
 use super::Rows;
 use crate::{Control, Error, Result};
 
-/// Fractions of counts up to this are found again from their doubles.
+/// Two fractions with denominators up to this round to different doubles, so a double gives back its fraction.
 const MAX_DENOMINATOR: u64 = 1 << 26;
 
 /// The bytes of all rows, and where each row ends among them.
@@ -83,7 +83,7 @@ fn unpack_one(bytes: &mut &[u8], highest: u32, (values, shares): (&mut [u32], &m
     (reached <= u64::from(highest) && (sum - 1.0).abs() < 1e-6).then_some(())
 }
 
-/// A number over which every probability is a whole count, to the last bit.
+/// A denominator over which every probability is exactly a whole count, if there is a small one.
 fn common_denominator(probabilities: &[f64]) -> Option<u32> {
     let fits =
         |probability: f64, whole| f64::from(numerator(probability, whole)) / f64::from(whole) == probability;
@@ -102,7 +102,7 @@ fn numerator(probability: f64, whole: u32) -> u32 {
     (probability * f64::from(whole) + 0.5) as u32
 }
 
-/// Of the first convergent of the continued fraction that rounds to the probability.
+/// The denominator of the first convergent of the continued fraction that rounds to the probability.
 fn denominator(probability: f64) -> Option<u64> {
     let (mut rest, mut before, mut last) = (probability, 0, 1u64);
     while f64::from(numerator(probability, last as u32)) / last as f64 != probability {

@@ -11,8 +11,8 @@
 use rayon::prelude::*;
 
 use super::Layout;
-use super::metrics::{Across, Panel, WIDTH, across};
-use super::part::{Column, Part, Rows};
+use super::metrics::{Panel, PanelRow, WIDTH, across};
+use super::part::{Part, RankedSlot, Rows};
 use crate::simd::vectorised;
 use crate::{Control, Result};
 
@@ -46,23 +46,24 @@ pub(super) fn fill<'a>(
     mut lines: Vec<&mut [f64]>,
     control: Control,
 ) -> Result<()> {
-    let column = |part: &Part| Column::of((0..count).map(|row| distribution(row, part.slot)), part, control);
-    let columns: Vec<_> = parts.par_iter().map(column).collect::<Result<_>>()?;
+    let ranked =
+        |part: &Part| RankedSlot::of((0..count).map(|row| distribution(row, part.slot)), part, control);
+    let slots: Vec<_> = parts.par_iter().map(ranked).collect::<Result<_>>()?;
     let total: usize = lines.iter().step_by(WIDTH).map(|line| line.len()).sum();
     // The weight of the parts that a row has. It is never zero, so that two empty rows are at distance 0.
-    let held = |row| parts.iter().zip(&columns).filter(move |(_, column)| !column.get(row).0.is_empty());
+    let held = |row| parts.iter().zip(&slots).filter(move |(_, ranked)| !ranked.get(row).0.is_empty());
     let weights: Vec<f64> = (0..count)
         .map(|row| held(row).map(|(part, _)| part.weight).sum::<f64>().max(f64::MIN_POSITIVE))
         .collect();
 
     let tasks = lines.par_chunks_mut(WIDTH).enumerate().with_max_len(4);
-    tasks.try_for_each_init(<(Panel, Vec<Across>)>::default, |(panel, sums), (index, lines)| {
+    tasks.try_for_each_init(<(Panel, Vec<PanelRow>)>::default, |(panel, sums), (index, lines)| {
         let (others, ours) = (lines[0].len(), index * WIDTH..index * WIDTH + lines.len());
         let our_weights = across(|lane| weights.get(ours.start + lane).copied().unwrap_or(1.0));
         // With one part, no sum outlives its stretch.
-        sums.resize(if parts.len() == 1 { STRETCH } else { others }, Across([0.0; WIDTH]));
-        for (place, (part, column)) in parts.iter().zip(&columns).enumerate() {
-            panel.fill(column, ours.clone(), part.metric);
+        sums.resize(if parts.len() == 1 { STRETCH } else { others }, PanelRow([0.0; WIDTH]));
+        for (place, (part, ranked)) in parts.iter().zip(&slots).enumerate() {
+            panel.fill(ranked, ours.clone(), part.metric);
             for done in (0..others).step_by(STRETCH) {
                 control.check()?;
                 let first = count - others + done;
@@ -70,8 +71,8 @@ pub(super) fn fill<'a>(
                 vectorised(
                     #[inline(always)]
                     || {
-                        for (Across(sum), other) in sums.iter_mut().zip(first..) {
-                            let distances = panel.distances(column, other, part.metric);
+                        for (PanelRow(sum), other) in sums.iter_mut().zip(first..) {
+                            let distances = panel.distances(ranked, other, part.metric);
                             let before = if place == 0 { &[0.0; WIDTH] } else { &*sum };
                             *sum = across(|lane| before[lane] + part.weight * distances[lane]);
                         }
@@ -89,10 +90,11 @@ pub(super) fn fill<'a>(
 
 /// Turns sums into means over the parts that either row has. Dividing once keeps a mean from passing one.
 #[inline(always)]
-fn divide(sums: &mut [Across], our_weights: &[f64; WIDTH], their_weights: &[f64]) {
-    let light = our_weights.iter().all(|&weight| weight <= 1.0);
-    for (Across(sum), &theirs) in sums.iter_mut().zip(their_weights) {
-        if !(light && theirs == 1.0) {
+fn divide(sums: &mut [PanelRow], our_weights: &[f64; WIDTH], their_weights: &[f64]) {
+    // A division is slow, and is skipped where every divisor would be one.
+    let at_most_one = our_weights.iter().all(|&weight| weight <= 1.0);
+    for (PanelRow(sum), &theirs) in sums.iter_mut().zip(their_weights) {
+        if !(at_most_one && theirs == 1.0) {
             *sum = across(|lane| {
                 sum[lane] / if our_weights[lane] > theirs { our_weights[lane] } else { theirs }
             });
@@ -102,10 +104,10 @@ fn divide(sums: &mut [Across], our_weights: &[f64; WIDTH], their_weights: &[f64]
 
 /// Copies each lane to its line. The first of `sums` is for the row that lies `from_end` before the end.
 #[inline(always)]
-fn write_out(sums: &[Across], from_end: usize, lines: &mut [&mut [f64]]) {
+fn write_out(sums: &[PanelRow], from_end: usize, lines: &mut [&mut [f64]]) {
     for (lane, line) in lines.iter_mut().enumerate().take(WIDTH) {
         let (skipped, start) = (from_end.saturating_sub(line.len()), line.len().saturating_sub(from_end));
         let sums = sums.get(skipped..).unwrap_or_default();
-        line[start..].iter_mut().zip(sums).for_each(|(distance, Across(sum))| *distance = sum[lane]);
+        line[start..].iter_mut().zip(sums).for_each(|(distance, PanelRow(sum))| *distance = sum[lane]);
     }
 }

@@ -3,7 +3,8 @@
 use super::Metric;
 use crate::{Control, Error, Result};
 
-/// Sparse distributions, `slots` to a row, end to end.
+/// Sparse distributions, stored end to end. A *row* is one network, and has a *slot* for each of its
+/// distributions, such as one for each subgraph size.
 #[derive(Debug, Clone, Copy)]
 pub struct Rows<'a> {
     slots: usize,
@@ -34,7 +35,8 @@ impl<'a> Rows<'a> {
         self.slots
     }
 
-    /// Empty where the starts are out of order: checking them all would cost more than a search.
+    /// The values and probabilities of one distribution. They are empty if its starts are out of order, since
+    /// checking all the starts beforehand would take longer than a search.
     #[inline(always)]
     pub fn get(&self, row: usize, slot: usize) -> (&'a [u32], &'a [f64]) {
         let bounds = &self.starts[row * self.slots + slot..][..2];
@@ -49,9 +51,10 @@ impl<'a> Rows<'a> {
     }
 }
 
-/// One term of a distance.
+/// One term of a distance, which compares one distribution of each row.
 #[derive(Debug, Clone, Copy)]
 pub struct Part {
+    /// Which of a row's distributions is compared, such as that of density at n = 8.
     pub slot: usize,
     pub metric: Metric,
     pub weight: f64,
@@ -60,8 +63,8 @@ pub struct Part {
 }
 
 /// One slot of the chosen rows, with values replaced by their ranks among all values that occur.
-pub(super) struct Column {
-    /// From each value that occurs to the next, over the span; zero for the last.
+pub(super) struct RankedSlot {
+    /// The step from each value that occurs to the next, divided by the span. The last is zero.
     pub gaps: Vec<f64>,
     starts: Vec<usize>,
     ranks: Vec<u32>,
@@ -69,12 +72,12 @@ pub(super) struct Column {
     heights: Vec<f64>,
 }
 
-impl Column {
+impl RankedSlot {
     pub fn of<'a>(
         distributions: impl Iterator<Item = (&'a [u32], &'a [f64])>,
         part: &Part,
         control: Control,
-    ) -> Result<Column> {
+    ) -> Result<RankedSlot> {
         let (mut starts, mut ranks, mut heights) = (vec![0], Vec::new(), Vec::new());
         for (values, probabilities) in distributions {
             control.check()?;
@@ -106,12 +109,13 @@ impl Column {
             *value = before[word] + (seen[word] & !(u64::MAX << (*value % 64))).count_ones();
         }
         let gaps = support.windows(2).map(|pair| (pair[1] - pair[0]) / part.span).chain([0.0]).collect();
-        let column = Column { gaps, starts, ranks, heights };
-        Ok(if part.metric == Metric::KolmogorovSmirnov { column.with_feet_of_steps() } else { column })
+        let slot = RankedSlot { gaps, starts, ranks, heights };
+        Ok(if part.metric == Metric::KolmogorovSmirnov { slot.with_feet_of_steps() } else { slot })
     }
 
-    /// Also lists the rank just before each step, with the height there, unless it is a step itself.
-    fn with_feet_of_steps(self) -> Column {
+    /// The KS distance is reached at a step of a distribution function or just before one. So this also lists
+    /// the rank before each step, with the height there, unless that rank is a step itself.
+    fn with_feet_of_steps(self) -> RankedSlot {
         let (mut starts, mut ranks, mut heights) = (vec![0], Vec::new(), Vec::new());
         for position in 0..self.starts.len() - 1 {
             let (mut unlisted, mut before) = (0, 0.0);
@@ -127,7 +131,7 @@ impl Column {
             }
             starts.push(ranks.len());
         }
-        Column { starts, ranks, heights, ..self }
+        RankedSlot { starts, ranks, heights, ..self }
     }
 
     #[inline(always)]
@@ -137,7 +141,7 @@ impl Column {
     }
 }
 
-/// Running sums that never pass one, and end on it exactly.
+/// The distribution function. Rounding is corrected, so that it never exceeds one and ends on one exactly.
 #[inline(always)]
 pub(super) fn cumulative(probabilities: &[f64]) -> impl Iterator<Item = f64> {
     let mut sum = 0.0;

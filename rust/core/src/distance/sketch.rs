@@ -1,10 +1,14 @@
 //! A few bytes for each distribution, from which a distance to it is bounded from below.
 //!
-//! Each byte is the mean of the distribution function over one bin of values. The gap between two such means
+//! Method. Each byte is the mean of the distribution function over one bin of values. The gap between two such means
 //! bounds the KS distance, and times the bin's width it bounds the area between the functions there.
 //!
 //! For Jensen-Shannon a byte is the root of the probability since the last bin. These bound the Hellinger
 //! distance, which lies between 0.83 times the Jensen-Shannon distance and all of it.
+//!
+//! Invariant. One unit is taken off each gap between bytes, so that rounding cannot raise a bound.
+//!
+//! Cost. A sketch holds at most 32 bytes for each row, and a search reads each byte once.
 
 use std::ops::Range;
 
@@ -14,7 +18,7 @@ use super::{Metric, Part, Rows};
 use crate::simd::{keep_scalar, prefetch, vectorised};
 use crate::{Control, Result};
 
-/// Rows are sketched side by side, this many to a block.
+/// Rows are sketched side by side, this many to a block, so that a bin of a block fills one cache line.
 pub(super) const BLOCK: usize = 64;
 /// The most bytes for each distribution. More would tighten the bounds, but every search reads them all.
 const MAX_BINS: usize = 32;
@@ -22,7 +26,10 @@ const MAX_BINS: usize = 32;
 const SAMPLED_ROWS: usize = 512;
 /// The byte that stands for a probability of 1.
 const FULL: f64 = u8::MAX as f64;
+/// A slot is prefetched this many rows ahead. The other slots lie between, so the hardware cannot predict it.
+const ROWS_AHEAD: usize = 4;
 
+/// The sketches of one slot of all the rows.
 pub struct Sketch {
     pub(super) part: Part,
     bins: Vec<Range<u32>>,
@@ -41,7 +48,7 @@ impl Sketch {
         let blocks = heights.par_chunks_mut(bins.len()).zip(&mut missing).enumerate();
         blocks.try_for_each(|(block, (heights, missing))| {
             for (lane, row) in (block * BLOCK..rows.count()).take(BLOCK).enumerate() {
-                let ahead = rows.get((row + 4).min(rows.count() - 1), part.slot);
+                let ahead = rows.get((row + ROWS_AHEAD).min(rows.count() - 1), part.slot);
                 prefetch(ahead.0, 0);
                 prefetch(ahead.1, 0);
                 let distribution = rows.get(row, part.slot);
@@ -86,10 +93,11 @@ impl Sketch {
                         keep_scalar();
                         if is_area(metric) {
                             let unit = unit * bin.len() as f32 / span as f32;
-                            (0..BLOCK).for_each(|lane| sum[lane] += unit * sure(theirs[lane].abs_diff(ours)));
+                            (0..BLOCK)
+                                .for_each(|lane| sum[lane] += unit * least_gap(theirs[lane].abs_diff(ours)));
                         } else if metric == Metric::JensenShannon {
                             (0..BLOCK)
-                                .for_each(|lane| sum[lane] += sure(theirs[lane].abs_diff(ours)).powi(2));
+                                .for_each(|lane| sum[lane] += least_gap(theirs[lane].abs_diff(ours)).powi(2));
                         } else {
                             (0..BLOCK)
                                 .for_each(|lane| gap[lane] = theirs[lane].abs_diff(ours).max(gap[lane]));
@@ -97,7 +105,7 @@ impl Sketch {
                     }
                     let before = *bounds;
                     match metric {
-                        Metric::KolmogorovSmirnov => add(bounds, weight * unit, |lane| sure(gap[lane])),
+                        Metric::KolmogorovSmirnov => add(bounds, weight * unit, |lane| least_gap(gap[lane])),
                         Metric::JensenShannon => add(bounds, weight * unit, |lane| (sum[lane] / 2.0).sqrt()),
                         Metric::Wasserstein => add(bounds, weight, |lane| sum[lane].min(1.0)),
                         Metric::RootWasserstein => add(bounds, weight, |lane| sum[lane].min(1.0).sqrt()),
@@ -125,7 +133,7 @@ fn is_area(metric: Metric) -> bool {
 
 /// The least that a gap between two bytes can have been before they were rounded.
 #[inline(always)]
-fn sure(gap: u8) -> f32 {
+fn least_gap(gap: u8) -> f32 {
     gap.saturating_sub(1).into()
 }
 
