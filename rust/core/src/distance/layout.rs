@@ -1,5 +1,7 @@
 //! The shapes in which distances are asked for. Each is cut into the lines that a kernel fills.
 
+use rayon::prelude::*;
+
 use crate::simd::prefetch;
 use crate::{Control, Result};
 
@@ -41,39 +43,75 @@ impl Layout {
             }
             Layout::Square => {
                 kernel(out.chunks_mut(count).enumerate().map(|(row, line)| &mut line[row..]).collect())?;
-                mirror(count, out, control)
+                mirror(out, 0, count, control)
             }
             Layout::Cross { first } => kernel(out.chunks_mut(count - first).collect()),
         }
     }
 }
 
-/// Copies the upper triangle to the lower. Memory sets the pace, so a band of rows is filled at a time. Its
-/// entries are first gathered from a strip of the rows above, in runs of whole cache lines.
-fn mirror(count: usize, out: &mut [f64], control: Control) -> Result<()> {
-    /// The rows filled at a time, which makes each run four cache lines long.
-    const BAND: usize = 32;
+/// The rows that are mirrored at a time, so that four whole cache lines are read from each row above them.
+const BAND: usize = 32;
+
+/// Copies the upper triangle to the lower, within the block on the diagonal that these rows cross. The first
+/// of them is row `first` of `count`.
+///
+/// The lower half of the rows only reads the upper half, so its bands are filled in parallel. That leaves a
+/// smaller block in each half.
+fn mirror(rows: &mut [f64], first: usize, count: usize, control: Control) -> Result<()> {
+    let height = rows.len() / count;
+    if height <= BAND {
+        for row in 0..height {
+            (0..row).for_each(|above| rows[row * count + first + above] = rows[above * count + first + row]);
+        }
+        return Ok(());
+    }
+    let half = (height / 2).next_multiple_of(BAND);
+    let (upper, lower) = rows.split_at_mut(half * count);
+    lower.par_chunks_mut(BAND * count).enumerate().try_for_each(|(index, band)| {
+        transpose(&upper[first + half + index * BAND..], &mut band[first..], count);
+        control.check()
+    })?;
+    let (above, below) =
+        rayon::join(|| mirror(upper, first, count, control), || mirror(lower, first + half, count, control));
+    above.and(below)
+}
+
+/// Sets `to[i * stride + j] = from[j * stride + i]`, for all the rows of both. `to` has at most a band of rows.
+/// Memory sets the pace, so the entries are first gathered in runs that lie together.
+fn transpose(from: &[f64], to: &mut [f64], stride: usize) {
     /// The runs gathered at a time. They take 32 KB, which fits the first-level cache.
     const STRIP: usize = 128;
     /// Runs are prefetched this many rows ahead, since the hardware cannot predict so long a stride.
     const AHEAD: usize = 8;
-    let mut strip = vec![[0.0; BAND]; STRIP];
-    for top in (0..count).step_by(BAND) {
-        control.check()?;
-        let height = BAND.min(count - top);
-        for left in (0..top).step_by(STRIP) {
-            let strip = &mut strip[..STRIP.min(top - left)];
-            for (run, start) in strip.iter_mut().zip((left * count + top..).step_by(count)) {
-                (0..=BAND).step_by(8).for_each(|place| prefetch(out, start + AHEAD * count + place));
-                run[..height].copy_from_slice(&out[start..start + height]);
-            }
-            for (place, line) in out[top * count..].chunks_mut(count).take(BAND).enumerate() {
-                line[left..].iter_mut().zip(&*strip).for_each(|(cell, run)| *cell = run[place]);
-            }
+    let (width, height) = (from.len().div_ceil(stride), to.len().div_ceil(stride));
+    let mut strip = [[0.0; BAND]; STRIP];
+    for left in (0..width).step_by(STRIP) {
+        let strip = &mut strip[..STRIP.min(width - left)];
+        for (run, start) in strip.iter_mut().zip((left * stride..).step_by(stride)) {
+            (0..=BAND).step_by(8).for_each(|place| prefetch(from, start + AHEAD * stride + place));
+            run[..height].copy_from_slice(&from[start..start + height]);
         }
-        for row in top..top + height {
-            (top..row).for_each(|column| out[row * count + column] = out[column * count + row]);
+        for (place, line) in to.chunks_mut(stride).take(BAND).enumerate() {
+            line[left..].iter_mut().zip(&*strip).for_each(|(cell, run)| *cell = run[place]);
         }
     }
-    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_square_is_mirrored_at_every_size() {
+        for count in [1, 2, 31, 32, 33, 64, 65, 97, 300] {
+            let entry = |place: usize| (place / count * 1000 + place % count) as f64;
+            let mut square: Vec<f64> = (0..count * count).map(entry).collect();
+            mirror(&mut square, 0, count, Control::unwatched()).unwrap();
+            for (place, &value) in square.iter().enumerate() {
+                let (row, column) = (place / count, place % count);
+                assert_eq!(value, entry(row.min(column) * count + row.max(column)));
+            }
+        }
+    }
 }
