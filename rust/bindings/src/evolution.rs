@@ -24,7 +24,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(regimes, module)?)
 }
 
-/// Python's `Events`.
+/// The links of some events, and their weights if they have any.
 #[derive(FromPyObject)]
 struct EventArrays<'py>(PyReadonlyArray2<'py, u32>, Option<PyReadonlyArray1<'py, f64>>);
 
@@ -46,7 +46,9 @@ fn take_events<'py>(
     Ok((into_array2(py, std::mem::take(&mut listing.links))?, weights, listing.directed))
 }
 
-type Grouped<'py> = (Array1<'py, i64>, Array2<'py, i64>, Option<Array2<'py, u32>>, Option<Array1<'py, f64>>);
+/// The fields of [`events::EventsByPeriod`], in order.
+type GroupedArrays<'py> =
+    (Array1<'py, i64>, Array2<'py, i64>, Option<Array2<'py, u32>>, Option<Array1<'py, f64>>);
 
 #[pyfunction]
 fn group<'py>(
@@ -55,7 +57,7 @@ fn group<'py>(
     times: PyReadonlyArray1<'py, i64>,
     bounds: PyReadonlyArray1<'py, i64>,
     threads: Option<usize>,
-) -> PyResult<Grouped<'py>> {
+) -> PyResult<GroupedArrays<'py>> {
     let (events, times, bounds) = (events.view()?, times.as_slice()?, bounds.as_slice()?);
     let grouped = run(py, threads, None, |control| events::group(events, times, bounds, control))?;
     Ok((
@@ -91,14 +93,14 @@ fn first_seen<'py>(
     Ok(first.into_pyarray(py))
 }
 
-/// Python's `Piece`.
+/// The events of one snapshot, the repeats that were taken out of them, and the nodes to keep without a link.
 #[derive(FromPyObject)]
-struct Piece<'py>(EventArrays<'py>, u64, Option<PyReadonlyArray1<'py, u32>>);
+struct PieceArrays<'py>(EventArrays<'py>, u64, Option<PyReadonlyArray1<'py, u32>>);
 
-impl Piece<'_> {
-    fn view(&self) -> PyResult<snapshot::Piece<'_>> {
+impl PieceArrays<'_> {
+    fn view(&self) -> PyResult<snapshot::SnapshotEvents<'_>> {
         let nodes = self.2.as_ref().map_or(Ok(&[][..]), |nodes| nodes.as_slice())?;
-        Ok(snapshot::Piece { events: self.0.view()?, repeats: self.1, nodes })
+        Ok(snapshot::SnapshotEvents { events: self.0.view()?, repeats: self.1, nodes })
     }
 }
 
@@ -109,16 +111,16 @@ fn build(
     py: Python<'_>,
     whole: &PyGraph,
     sides: Option<PyReadonlyArray1<'_, bool>>,
-    pieces: Vec<Piece<'_>>,
+    pieces: Vec<PieceArrays<'_>>,
     directed: bool,
     counted: bool,
     selection: (Option<String>, Option<f64>, Option<f64>),
     threads: Option<usize>,
 ) -> PyResult<Vec<PyGraph>> {
-    let pieces: Vec<_> = pieces.iter().map(Piece::view).collect::<PyResult<_>>()?;
+    let pieces: Vec<_> = pieces.iter().map(PieceArrays::view).collect::<PyResult<_>>()?;
     let (negative, min_weight, density) = selection;
 
-    let log = snapshot::Log {
+    let log = snapshot::LogSettings {
         ids: &whole.0.ids,
         sides: sides.as_ref().map(|sides| sides.as_slice()).transpose()?,
         directed,
@@ -132,7 +134,7 @@ fn build(
 }
 
 /// The fields of [`cutting::Regimes`], in order.
-type Regimes = (f64, f64, Vec<usize>, Vec<f64>, bool);
+type RegimeFields = (f64, f64, Vec<usize>, Vec<f64>, bool);
 
 /// The best regimes of each row of `values`, which has a row of `scales` and one of `floors`.
 #[pyfunction]
@@ -146,7 +148,7 @@ fn regimes(
     cost: f64,
     most: usize,
     threads: Option<usize>,
-) -> PyResult<Vec<Regimes>> {
+) -> PyResult<Vec<RegimeFields>> {
     let (positions, floors) = (positions.as_slice()?, floors.as_slice()?);
     let length = positions.len().max(1);
     let rows = values.as_slice()?.par_chunks(length).zip(scales.as_slice()?.par_chunks(length)).zip(floors);
@@ -160,7 +162,7 @@ fn regimes(
     })
 }
 
-/// Of each node, or of each edge in order.
+/// The betweenness of each node, or of each edge in order.
 #[pyfunction]
 fn betweenness<'py>(
     py: Python<'py>,

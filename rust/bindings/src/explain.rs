@@ -1,6 +1,6 @@
 //! `ntangle._core.explain`: sums of squares under null draws, and rewired graphs.
 
-use ntangle_core::explain::{self, Drawn};
+use ntangle_core::explain::{self, NullDraws};
 use ntangle_core::graph::{self, Listing};
 use numpy::{IntoPyArray, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
@@ -51,8 +51,8 @@ fn permuted_forms<'py>(
 ) -> PyResult<Array2<'py, f64>> {
     let orders = orders.as_slice()?;
     let drawn = match &term {
-        Term::Levels(levels) => Drawn::Levels { levels: levels.as_slice()?, orders },
-        Term::Vectors(vectors) => Drawn::Vectors { vectors: vectors.as_slice()?, orders },
+        Term::Levels(levels) => NullDraws::Levels { levels: levels.as_slice()?, orders },
+        Term::Vectors(vectors) => NullDraws::Vectors { vectors: vectors.as_slice()?, orders },
     };
     forms(py, matrix.as_slice()?, drawn, threads)
 }
@@ -65,13 +65,13 @@ fn flipped_forms<'py>(
     signs: PyReadonlyArray2<'_, i8>,
     threads: Option<usize>,
 ) -> PyResult<Array2<'py, f64>> {
-    forms(py, matrix.as_slice()?, Drawn::Signs(signs.as_slice()?), threads)
+    forms(py, matrix.as_slice()?, NullDraws::Signs(signs.as_slice()?), threads)
 }
 
 fn forms<'py>(
     py: Python<'py>,
     matrix: &[f32],
-    drawn: Drawn,
+    drawn: NullDraws,
     threads: Option<usize>,
 ) -> PyResult<Array2<'py, f64>> {
     let sums = run(py, threads, None, |control| explain::forms(matrix, drawn, control))?;

@@ -26,6 +26,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(join, module)?)?;
     module.add_function(wrap_pyfunction!(largest_components, module)?)?;
     module.add_function(wrap_pyfunction!(pairs, module)?)?;
+    module.add_function(wrap_pyfunction!(seconds, module)?)?;
     module.add_function(wrap_pyfunction!(traits, module)?)
 }
 
@@ -145,6 +146,32 @@ fn describe(
         .enumerate()
         .map(|(index, descriptor)| descriptor.map(Arc::new).map_err(|error| to_python_at(py, error, index)));
     kept.collect::<PyResult<_>>().map(Descriptors)
+}
+
+/// For each graph, roughly the seconds that describing it would take on one core, or zero without an estimate.
+#[pyfunction]
+fn seconds(
+    py: Python<'_>,
+    kernel: &str,
+    graphs: Vec<Py<PyGraph>>,
+    directed: bool,
+    threads: Option<usize>,
+) -> PyResult<Vec<f64>> {
+    let kernel = kernel_named(kernel)?;
+    run(py, threads, None, |control| {
+        let inputs = graphs.par_iter().map(|graph| &graph.get().0);
+        inputs
+            .map(|network| Input {
+                network,
+                weighted: false,
+                directed,
+                labels: None,
+                tolerance: 0.0,
+                seed: 0,
+            })
+            .map(|input| kernel.seconds(input, control))
+            .collect()
+    })
 }
 
 /// As `distances.pairs`, between descriptors.

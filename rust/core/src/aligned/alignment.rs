@@ -1,31 +1,36 @@
 //! One numbering of the nodes, and of the pairs of nodes, that any of several networks has.
 //!
-//! Nodes are numbered in the order of their keys, and pairs by source and then target. Each network stores its own
-//! in that order too, so its numbers increase. Networks with the same nodes, or the same pairs, share one list.
-//! Pairs are numbered a source at a time, in scratch space with a place for each target, so the time is linear in
-//! the entries, apart from sorting each source's distinct targets.
+//! Method. Nodes are numbered in the order of their keys, and pairs by source and then by target. The pairs
+//! are numbered one source at a time: the targets that any network gives that source are collected in an
+//! array with a place for each node. Networks with the same nodes, or the same pairs, share one list of
+//! numbers.
+//!
+//! Invariant. Each network stores its own nodes and pairs in the same order, so its numbers increase.
+//!
+//! Cost. Linear in the entries of all the networks, apart from sorting each source's distinct targets.
 
 use std::hash::Hash;
 
 use foldhash::HashMap;
 
-use super::links::Links;
+use super::links::StoredLinks;
 use crate::simd::prefetch;
 use crate::sorting::{counts_to_starts, sort};
 use crate::{Control, Error, Result};
 
-/// Each run lies in another network's list, so it is fetched this many runs before its turn.
+/// Successive runs lie in different networks' lists, so each would miss the cache. It is therefore prefetched
+/// this many runs before its turn.
 const AHEAD: usize = 12;
 
-/// For each network, an increasing list of numbers: those of its nodes, or those of its pairs.
-pub struct Lists {
+/// A numbering of the nodes or of the pairs: for each network, the increasing numbers of those that it has.
+pub struct Numbering {
     distinct: Vec<Vec<u32>>,
     of_network: Vec<u32>,
     /// For each number, how many networks list it.
     pub holders: Vec<u32>,
 }
 
-impl Lists {
+impl Numbering {
     pub fn networks(&self) -> usize {
         self.of_network.len()
     }
@@ -40,17 +45,17 @@ impl Lists {
     }
 }
 
-/// Networks with equal items are copies of the first of them.
-struct Copies {
+/// The networks, sorted into kinds that have equal items, so that the work for each kind is done once.
+struct EqualItems {
     /// The first network, and the number of networks, of each kind.
     firsts: Vec<usize>,
     counts: Vec<u32>,
     kind_of: Vec<u32>,
 }
 
-impl Copies {
-    fn among<T: Hash + Eq>(items: impl Iterator<Item = T>, control: Control) -> Result<Copies> {
-        let mut copies = Copies { firsts: Vec::new(), counts: Vec::new(), kind_of: Vec::new() };
+impl EqualItems {
+    fn among<T: Hash + Eq>(items: impl Iterator<Item = T>, control: Control) -> Result<EqualItems> {
+        let mut copies = EqualItems { firsts: Vec::new(), counts: Vec::new(), kind_of: Vec::new() };
         let mut kinds = HashMap::default();
         for (network, item) in items.enumerate() {
             control.check()?;
@@ -67,8 +72,8 @@ impl Copies {
 }
 
 /// The nodes of each network, numbered by the rank of their keys among all keys.
-pub fn align_nodes(networks: &[Links], control: Control) -> Result<Lists> {
-    let copies = Copies::among(networks.iter().map(|links| links.nodes), control)?;
+pub fn align_nodes(networks: &[StoredLinks], control: Control) -> Result<Numbering> {
+    let copies = EqualItems::among(networks.iter().map(|links| links.nodes), control)?;
     let (mut met, mut distinct) = (HashMap::<u64, u32>::default(), Vec::new());
     for &first in &copies.firsts {
         let mut list = Vec::with_capacity(networks[first].nodes.len());
@@ -88,40 +93,41 @@ pub fn align_nodes(networks: &[Links], control: Control) -> Result<Lists> {
             holders[*node as usize] += count;
         })?;
     }
-    Ok(Lists { distinct, of_network: copies.kind_of, holders })
+    Ok(Numbering { distinct, of_network: copies.kind_of, holders })
 }
 
+/// The common numbering of the nodes and of the pairs of several networks.
 pub struct Alignment {
-    pub nodes: Lists,
+    pub nodes: Numbering,
     /// The number of the pair that each entry of each network stands for.
-    pub pairs: Lists,
+    pub pairs: Numbering,
     /// The two nodes of each pair.
     pub ends: Vec<[u32; 2]>,
 }
 
-/// The entries of one list that have the same source.
+/// The entries of one network's list that have the same source.
 #[derive(Clone, Copy, Default)]
-struct Run {
+struct SourceRun {
     list: u32,
     start: u32,
     end: u32,
 }
 
 impl Alignment {
-    pub fn of(networks: &[Links], control: Control) -> Result<Alignment> {
+    pub fn of(networks: &[StoredLinks], control: Control) -> Result<Alignment> {
         if networks.iter().any(|links| links.directed != networks[0].directed) {
             return Err(Error::Input("directed and undirected signatures cannot be compared".into()));
         }
         let nodes = align_nodes(networks, control)?;
-        let copies = Copies::among(networks.iter().map(|links| links.pattern), control)?;
+        let copies = EqualItems::among(networks.iter().map(|links| links.pattern), control)?;
 
-        // Each list first holds the targets of its entries, and each source gets a stretch of `runs`.
+        // First, write down the target of each entry, and gather the runs of all the networks by their source.
         let mut stops = vec![0usize; nodes.holders.len()];
         let (mut lists, mut sources) = (Vec::new(), Vec::new());
         for &first in &copies.firsts {
             control.check()?;
             let (numbers, entries) = (nodes.of(first), networks[first].entries());
-            // A source's place is overwritten until its last entry, which needs no branch.
+            // `last[u]` is overwritten by each entry of the source `u`, and so finds the end of its run.
             let (mut targets, mut last) = (Vec::with_capacity(entries), vec![0; numbers.len()]);
             networks[first].for_each_pair(|u, v| {
                 targets.push(numbers[v]);
@@ -133,17 +139,18 @@ impl Alignment {
             lists.push(targets);
             sources.push(ends);
         }
-        let mut runs = vec![Run::default(); counts_to_starts(&mut stops)];
+        let mut runs = vec![SourceRun::default(); counts_to_starts(&mut stops)];
         for (ends, list) in sources.into_iter().zip(0..) {
             let mut start = 0;
             control.for_each(ends, |(source, end)| {
-                runs[stops[source as usize]] = Run { list, start, end };
+                runs[stops[source as usize]] = SourceRun { list, start, end };
                 stops[source as usize] += 1;
                 start = end;
             })?;
         }
 
-        // The place of a target counts its holders, then holds the number of its pair, and is then cleared.
+        // Then number the pairs of each source, and replace each target by the number of its pair. For one source,
+        // `places[target]` first counts the networks that have the pair, then holds its number, and is then cleared.
         let (mut places, mut targets) = (vec![0u32; stops.len()], vec![0u32; stops.len() + 1]);
         let mut bits = vec![0; stops.len().div_ceil(64)];
         let (mut ends, mut holders, mut start) = (Vec::new(), Vec::new(), 0);
@@ -178,11 +185,16 @@ impl Alignment {
             }
             targets[..found].iter().for_each(|&target| places[target as usize] = 0);
         }
-        Ok(Alignment { nodes, pairs: Lists { distinct: lists, of_network: copies.kind_of, holders }, ends })
+        Ok(Alignment {
+            nodes,
+            pairs: Numbering { distinct: lists, of_network: copies.kind_of, holders },
+            ends,
+        })
     }
 }
 
-/// Sorts distinct numbers, through a bit for each if they are not too few for that. `bits` is left clear.
+/// Sorts distinct numbers. If there are enough of them, it sets a bit for each and reads the bits in order.
+/// `bits` must be clear, and is left clear.
 fn sort_distinct(numbers: &mut [u32], bits: &mut [u64]) {
     /// A comparison sort spends about as long on one number as a scan does on this many words.
     const WORDS_PER_NUMBER: usize = 8;

@@ -1,13 +1,23 @@
-//! A network as a vector over pairs of nodes, in the form of a [`Descriptor`].
+//! A network as a vector over pairs of nodes, stored as a [`Descriptor`]. [`NodeOrder`] writes one, and
+//! [`StoredLinks`] reads it.
 //!
 //! A node is known by a 64-bit key, which depends on its id alone, and nodes are stored in the order of their
 //! keys. So any two networks list the pairs that they share in the same order.
 //!
-//! The descriptor's keys are its flags, the number of nodes, the nodes' keys, and then each pair of positions as
-//! `source << 32 | target`, in increasing order. Its values are the weights of those pairs, or are left out if
-//! every weight is 1. A network that links most of its pairs lists no pairs, and has a value for every cell of
-//! its matrix, row by row: the whole matrix if it is directed, and otherwise the upper triangle with the diagonal.
-//! If its two sides are kept, the side of each node follows the nodes' keys.
+//! The descriptor's keys hold these parts, one after another.
+//!
+//! | Part | Words |
+//! |---|---|
+//! | The flags, defined below | 1 |
+//! | The number of nodes | 1 |
+//! | The nodes' keys, in increasing order | One for each node |
+//! | The nodes' sides, if the network has two | One for each node |
+//! | The linked pairs, as `source << 32 \| target` by position, in increasing order | One for each pair |
+//!
+//! Its values are the weights of those pairs, or are left out if the links are taken without weights. A
+//! weighted network that links half of its pairs or more lists no pairs. It has a value for every cell of its
+//! matrix instead, row by row: the whole matrix if it is directed, and otherwise the upper triangle with the
+//! diagonal.
 
 use crate::distance::{Descriptor, View};
 use crate::graph::{Network, NodeIds, integer_id};
@@ -16,7 +26,9 @@ use crate::simd::vector_kernel;
 use crate::sorting::{sort, sort_by_key};
 use crate::{Control, Error, Graph, Result};
 
+/// The pairs are ordered.
 const DIRECTED: u64 = 1;
+/// No pairs are listed, and there is a value for every cell.
 const WHOLE_MATRIX: u64 = 2;
 /// Either of these marks a network with two sides. They say which way its arcs cross, if it is directed.
 const TO_SECOND_SIDE: u64 = 4;
@@ -49,7 +61,7 @@ pub fn node_keys(ids: &NodeIds) -> Vec<u64> {
 }
 
 /// The nodes of one network in the order of their keys.
-pub struct Nodes {
+pub struct NodeOrder {
     keys: Vec<u64>,
     /// The network's index of the node at each position.
     pub order: Vec<u32>,
@@ -57,11 +69,11 @@ pub struct Nodes {
     positions: Vec<u32>,
 }
 
-impl Nodes {
-    pub fn with_keys(keys: Vec<u64>, control: Control) -> Result<Nodes> {
+impl NodeOrder {
+    pub fn with_keys(keys: Vec<u64>, control: Control) -> Result<NodeOrder> {
         let mut order: Vec<u32> = (0..keys.len() as u32).collect();
         if keys.is_sorted_by(|a, b| a < b) {
-            return Ok(Nodes { keys, positions: order.clone(), order });
+            return Ok(NodeOrder { keys, positions: order.clone(), order });
         }
         let mut keyed: Vec<(u64, u32)> = keys.into_iter().zip(0..).collect();
         sort(&mut keyed, control)?;
@@ -72,7 +84,7 @@ impl Nodes {
         for (position, &(_, node)) in keyed.iter().enumerate() {
             (order[position], positions[node as usize]) = (node, position as u32);
         }
-        Ok(Nodes { keys: keyed.into_iter().map(|(key, _)| key).collect(), order, positions })
+        Ok(NodeOrder { keys: keyed.into_iter().map(|(key, _)| key).collect(), order, positions })
     }
 
     /// The descriptor of a network's edges, or of its arcs. Unless it is `weighted`, each weighs 1.
@@ -149,16 +161,18 @@ impl Nodes {
         Ok(Descriptor { keys, values: listed.iter().map(|&(_, value)| value).collect(), error: 0.0 })
     }
 
-    /// A listed pair takes two words, and a cell of the whole matrix takes one.
+    /// Whether the whole matrix is the smaller form. A listed pair takes two words, and a cell takes one.
     fn is_whole(&self, pairs: usize, directed: bool) -> bool {
         2 * pairs >= row_start(self.keys.len(), self.keys.len(), directed)
     }
 
+    /// The descriptor of a whole matrix of zeros.
     fn zeros(&self, directed: bool) -> Descriptor {
         let values = vec![0.0; row_start(self.keys.len(), self.keys.len(), directed)];
         Descriptor { keys: self.heading(directed, WHOLE_MATRIX, 0), values, error: 0.0 }
     }
 
+    /// Where a pair lies among the values of a whole matrix.
     #[inline]
     fn cell(&self, pair: [u32; 2], directed: bool) -> usize {
         let ([u, v], nodes) = (self.placed(pair, directed), self.keys.len());
@@ -184,6 +198,7 @@ impl Nodes {
         Ok(matrix)
     }
 
+    /// The descriptor of these pairs without weights.
     fn with_ones(
         &self,
         pairs: impl Iterator<Item = [u32; 2]>,
@@ -198,6 +213,7 @@ impl Nodes {
         Ok(Descriptor { keys, ..Descriptor::default() })
     }
 
+    /// The keys that come before the pairs, with capacity for `room` more.
     fn heading(&self, directed: bool, flags: u64, room: usize) -> Vec<u64> {
         let mut keys = Vec::with_capacity(2 + self.keys.len() + room);
         keys.extend([flags | if directed { DIRECTED } else { 0 }, self.keys.len() as u64]);
@@ -205,12 +221,14 @@ impl Nodes {
         keys
     }
 
+    /// The positions of a pair's two nodes. Unless it is directed, the smaller comes first.
     #[inline]
     fn placed(&self, pair: [u32; 2], directed: bool) -> [u32; 2] {
         let [u, v] = pair.map(|node| self.positions[node as usize]);
         if directed { [u, v] } else { [u.min(v), u.max(v)] }
     }
 
+    /// The word that stores a pair.
     #[inline]
     fn code(&self, pair: [u32; 2], directed: bool) -> u64 {
         let [u, v] = self.placed(pair, directed);
@@ -220,10 +238,12 @@ impl Nodes {
 
 /// What [`Graph::edges`] gives, several times faster on a sparse graph, since no branch depends on a row's length.
 fn edge_list(graph: &Graph, control: Control) -> Result<Vec<[u32; 2]>> {
+    /// The entries that are read between two checks for a stop, which is a few milliseconds of work.
+    const CHUNK: usize = 1 << 20;
     let mut rows_ended = vec![0u32; graph.adjacency().len() + 1];
     control.for_each(&graph.offsets()[1..], |&end| rows_ended[end as usize] += 1)?;
     let (mut edges, mut count, mut u) = (vec![[0; 2]; graph.edge_count() + 1], 0, 0);
-    for (neighbours, rows_ended) in graph.adjacency().chunks(1 << 20).zip(rows_ended.chunks(1 << 20)) {
+    for (neighbours, rows_ended) in graph.adjacency().chunks(CHUNK).zip(rows_ended.chunks(CHUNK)) {
         control.check()?;
         for (&v, ended) in neighbours.iter().zip(rows_ended) {
             u += ended;
@@ -241,6 +261,7 @@ fn row_start(row: usize, nodes: usize, directed: bool) -> usize {
     if directed { row * nodes } else { row * (2 * nodes + 1 - row) / 2 }
 }
 
+/// Refuses weights that are missing, or too large or small to be squared and multiplied.
 fn check_weights(network: &Network) -> Result<()> {
     let all = [network.weights.as_deref().unwrap_or_default(), network.directions.weaker_weights()];
     // Without their signs, the bits of numbers are ordered as the numbers are, with NaN last.
@@ -265,8 +286,9 @@ fn check_weights(network: &Network) -> Result<()> {
 
 /// A descriptor whose layout has been checked. Its entries are its listed pairs, or the cells of its matrix.
 #[derive(Clone, Copy)]
-pub struct Links<'a> {
-    /// Equal for two networks only if their entries stand for the same pairs of the same nodes.
+pub struct StoredLinks<'a> {
+    /// All the descriptor's keys. Where those of two networks are equal, so are the pairs that their entries
+    /// stand for.
     pub pattern: &'a [u64],
     pub directed: bool,
     /// Increasing keys.
@@ -279,7 +301,7 @@ pub struct Links<'a> {
     pub values: &'a [f64],
 }
 
-impl<'a> Links<'a> {
+impl<'a> StoredLinks<'a> {
     /// Fails on what no kernel wrote, such as the arrays of a damaged file.
     pub fn of(view: View<'a>) -> Result<Self> {
         let read = || {
@@ -287,7 +309,7 @@ impl<'a> Links<'a> {
             let (nodes, rest) = rest.split_at_checked(usize::try_from(count).ok()?)?;
             let (sides, listed) =
                 rest.split_at_checked(if flags & CROSSINGS == 0 { 0 } else { nodes.len() })?;
-            let links = Links {
+            let links = StoredLinks {
                 pattern: view.keys,
                 directed: flags & DIRECTED != 0,
                 nodes,
@@ -312,7 +334,7 @@ impl<'a> Links<'a> {
 
     /// How many pairs lie across the sides of both networks together, if both have sides and their shared nodes
     /// agree on them. Which side is called the first does not matter.
-    pub fn pairs_across(&self, other: &Links) -> Option<f64> {
+    pub fn pairs_across(&self, other: &StoredLinks) -> Option<f64> {
         if self.sides.is_empty() || other.sides.is_empty() {
             return None;
         }
@@ -322,13 +344,15 @@ impl<'a> Links<'a> {
             shared[self.sides[i] as usize % 2][other.sides[j] as usize % 2] += usize::from(a == b);
             (i, j) = (i + usize::from(a <= b), j + usize::from(b <= a));
         }
+        // `turn` is 1 if the first side of one network is the second side of the other.
         let turn = match shared {
             [[_, 0], [0, _]] => 0,
             [[0, _], [_, 0]] => 1,
             _ => return None,
         };
-        let on =
-            |links: &Links, side: usize| links.sides.iter().filter(|&&its| its as usize % 2 == side).count();
+        let on = |links: &StoredLinks, side: usize| {
+            links.sides.iter().filter(|&&its| its as usize % 2 == side).count()
+        };
         let either =
             |side: usize| (on(self, side) + on(other, side ^ turn) - shared[side][side ^ turn]) as f64;
         let one_way =

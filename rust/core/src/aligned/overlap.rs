@@ -1,20 +1,25 @@
 //! Which networks have enough node ids in common to be compared node by node.
 //!
-//! Two networks overlap if they share a set part of the ids of the smaller one. Groups are joined by chains of
-//! overlaps, so a series whose nodes are slowly replaced is one group. Usually each network overlaps the next,
-//! which settles it. Otherwise a search finds each network's overlaps through the list of the holders of each node.
+//! Method. Two networks overlap if they share [`LEAST_OVERLAP`] of the ids of the smaller one. A group is a
+//! set of networks joined by chains of overlaps, so a series whose nodes are slowly replaced is one group.
+//! Usually each network overlaps the next, which makes them all one group. Otherwise a graph search finds the
+//! groups, with the help of a list of the networks that have each node.
+//!
+//! Cost. At most linear in the nodes in the usual case. The search takes a step for each node that two
+//! networks share, unless both already have a group.
 
 use super::alignment::align_nodes;
-use super::links::Links;
+use super::links::StoredLinks;
 use crate::distance::View;
 use crate::{Control, Result};
 
-/// Unrelated networks share a few ids by chance, such as `detritus` in food webs.
+/// The share of the smaller network's ids that two networks must have in common. It is above zero because
+/// unrelated networks share a few ids by chance, such as `detritus` in food webs.
 pub const LEAST_OVERLAP: f64 = 0.1;
 
 /// For each network, the first network of its group. A network without nodes has no group.
 pub fn overlapping_groups(rows: &[View], control: Control) -> Result<Vec<Option<u32>>> {
-    let networks: Vec<Links> = rows.iter().map(|&view| Links::of(view)).collect::<Result<_>>()?;
+    let networks: Vec<StoredLinks> = rows.iter().map(|&view| StoredLinks::of(view)).collect::<Result<_>>()?;
     let size = |network: usize| networks[network].nodes.len();
     let with_nodes: Vec<usize> = (0..rows.len()).filter(|&network| size(network) > 0).collect();
     let is_joined =

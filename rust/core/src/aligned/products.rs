@@ -1,16 +1,20 @@
 //! The dot products of many sparse vectors, which is the matrix product `X X'`.
 //!
-//! The columns of `X` are taken in blocks, in order. A block that most vectors fill is packed and multiplied as a
-//! dense matrix. Any other is transposed, and each vector then meets only those that share a column with it
-//! (Gustavson 1978). Dense blocks skip the columns that one vector alone holds. Both ways add the terms of a product in the
-//! order of the columns, so its bits depend on its two vectors alone, whatever the rest of the collection.
+//! Method. The columns of `X` are taken in blocks, in order. A block that most vectors fill is packed and
+//! multiplied as a dense matrix, without the columns that only one vector has. Any other block is multiplied
+//! through an [`InvertedIndex`].
+//!
+//! Invariant. Both ways add the terms of a product in the order of the columns. Its bits therefore depend on
+//! its two vectors alone, whatever the rest of the collection.
+//!
+//! Cost. For each block, the smaller of a dense product and one step for each term that is not zero.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::alignment::Lists;
-use super::panel::{Column, Panel, STRIP, add_products};
+use super::alignment::Numbering;
+use super::dense_product::{PackedMatrix, STRIP, StripColumn, add_products};
 use crate::inverted_index::InvertedIndex;
 use crate::simd::vector_kernel;
 use crate::{Control, Result};
@@ -21,16 +25,19 @@ const DEPTH: usize = 256;
 const SPARSE_COST: f64 = 8.0;
 /// Sparse blocks are joined up to this many entries, so that a transposed block stays in the cache.
 const SPARSE_ENTRIES: usize = 1 << 17;
+/// Each block costs a visit to every vector, so sparse blocks are also joined up to this many entries a vector.
+const SPARSE_ENTRIES_PER_VECTOR: usize = 32;
 
 /// The columns of each vector, and its values there. A vector without values has ones.
 #[derive(Clone, Copy)]
-pub struct Vectors<'a> {
-    pub lists: &'a Lists,
+pub struct SparseVectors<'a> {
+    pub lists: &'a Numbering,
     pub values: &'a [&'a [f64]],
 }
 
+/// A range of columns that are multiplied together.
 #[derive(Default)]
-struct Block {
+struct ColumnBlock {
     columns: Range<usize>,
     entries: usize,
     /// The ordered pairs of entries that share a column.
@@ -38,7 +45,7 @@ struct Block {
     dense: bool,
 }
 
-impl Vectors<'_> {
+impl SparseVectors<'_> {
     /// Fills line `i` with the products of vector `i` and as many of the last vectors as the line has places. The
     /// product of a vector with itself may leave out the columns that it alone holds.
     pub fn products(&self, lines: &mut [&mut [f64]], control: Control) -> Result<()> {
@@ -55,7 +62,7 @@ impl Vectors<'_> {
                 *span = span.end..span.end + taken;
             }
             if block.dense {
-                let panel = panel.get_or_insert_with(|| Panel::zeros(count, DEPTH));
+                let panel = panel.get_or_insert_with(|| PackedMatrix::zeros(count, DEPTH));
                 self.pack(block, &spans, panel);
                 add_products(panel, panel, lines, control)?;
             } else if self.values.iter().all(|values| values.is_empty()) {
@@ -68,11 +75,12 @@ impl Vectors<'_> {
         Ok(())
     }
 
-    fn blocks(&self) -> Vec<Block> {
+    /// Cuts the columns into blocks, and chooses the cheaper kind of product for each.
+    fn blocks(&self) -> Vec<ColumnBlock> {
         let (count, holders) = (self.lists.networks(), &self.lists.holders);
         let dense_terms = (count.max(STRIP) as f64).powi(2) * DEPTH as f64;
         let most_entries = SPARSE_ENTRIES.max(DEPTH * count);
-        let (mut blocks, mut next, mut shared) = (Vec::<Block>::new(), Block::default(), 0);
+        let (mut blocks, mut next, mut shared) = (Vec::<ColumnBlock>::new(), ColumnBlock::default(), 0);
         for (column, &held) in holders.iter().enumerate() {
             shared += usize::from(held > 1);
             next.entries += held as usize;
@@ -83,20 +91,30 @@ impl Vectors<'_> {
             next.columns.end = column + 1;
             next.dense = SPARSE_COST * next.terms > dense_terms;
             match blocks.last_mut() {
-                Some(last) if !last.dense && !next.dense && last.entries < SPARSE_ENTRIES.max(32 * count) => {
+                Some(last)
+                    if !last.dense
+                        && !next.dense
+                        && last.entries < SPARSE_ENTRIES.max(SPARSE_ENTRIES_PER_VECTOR * count) =>
+                {
                     last.columns.end = next.columns.end;
                     last.entries += next.entries;
                 }
                 _ => blocks.push(next),
             }
-            (next, shared) = (Block { columns: column + 1..column + 1, ..Block::default() }, 0);
+            (next, shared) = (ColumnBlock { columns: column + 1..column + 1, ..ColumnBlock::default() }, 0);
         }
         blocks
     }
 
     /// Visits a vector's entries in a block: the column, counted from the block's first, and the value.
     #[inline(always)]
-    fn visit(&self, vector: usize, block: &Block, span: &Range<usize>, mut visit: impl FnMut(usize, f64)) {
+    fn visit(
+        &self,
+        vector: usize,
+        block: &ColumnBlock,
+        span: &Range<usize>,
+        mut visit: impl FnMut(usize, f64),
+    ) {
         let columns =
             self.lists.of(vector)[span.clone()].iter().map(|&column| column as usize - block.columns.start);
         let values = self.values.get(vector).and_then(|values| values.get(span.clone())).unwrap_or_default();
@@ -105,7 +123,8 @@ impl Vectors<'_> {
         }
     }
 
-    fn pack(&self, block: &Block, spans: &[Range<usize>], panel: &mut Panel) {
+    /// Copies the block's shared columns into `panel`. `spans` gives each vector's entries in the block.
+    fn pack(&self, block: &ColumnBlock, spans: &[Range<usize>], panel: &mut PackedMatrix) {
         let mut shared = 0..;
         let place = |&held: &u32| if held > 1 { shared.next() } else { None }.unwrap_or(DEPTH);
         let places: Vec<usize> = self.lists.holders[block.columns.clone()].iter().map(place).collect();
@@ -116,12 +135,15 @@ impl Vectors<'_> {
                 let vector = index * STRIP + lane;
                 match self.values.get(vector).and_then(|values| values.get(span.clone())) {
                     Some(values) if is_plain && values.len() == DEPTH => {
-                        strip.iter_mut().zip(values).for_each(|(Column(cells), &value)| cells[lane] = value);
+                        strip
+                            .iter_mut()
+                            .zip(values)
+                            .for_each(|(StripColumn(cells), &value)| cells[lane] = value);
                     }
                     _ => {
-                        strip.iter_mut().for_each(|Column(cells)| cells[lane] = 0.0);
+                        strip.iter_mut().for_each(|StripColumn(cells)| cells[lane] = 0.0);
                         self.visit(vector, block, span, |column, value| {
-                            if let Some(Column(cells)) = strip.get_mut(places[column]) {
+                            if let Some(StripColumn(cells)) = strip.get_mut(places[column]) {
                                 cells[lane] = value;
                             }
                         });
@@ -131,9 +153,10 @@ impl Vectors<'_> {
         });
     }
 
+    /// Adds a sparse block's terms to the lines. Unless `VALUED`, every value is 1.
     fn add_sparse<const VALUED: bool>(
         &self,
-        block: &Block,
+        block: &ColumnBlock,
         spans: &[Range<usize>],
         lines: &mut [&mut [f64]],
         control: Control,
@@ -150,7 +173,7 @@ impl Vectors<'_> {
         }
         lines.par_iter_mut().zip(spans).enumerate().try_for_each(|(vector, (line, span))| {
             let (last, line) = (line.len().wrapping_sub(1), &mut **line);
-            // Only within a vector kernel is `mul_add` one instruction.
+            // Outside a vector kernel, `mul_add` would be a call to the maths library and not one instruction.
             vector_kernel!(self.visit(
                 vector,
                 block,

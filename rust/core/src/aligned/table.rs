@@ -4,13 +4,14 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::alignment::Alignment;
-use super::links::{Links, Nodes};
+use super::links::{NodeOrder, StoredLinks};
 use crate::distance::Descriptor;
 use crate::graph::{Listing, Network, NodeIds, clean};
 use crate::sorting::positions_in;
 use crate::{Control, Result};
 
-/// The weights are in compressed sparse rows, whose columns increase.
+/// The weights of several networks on one list of pairs. `starts`, `columns` and `weights` are a matrix in
+/// compressed sparse rows, with a row for each network and increasing columns.
 pub struct PairTable {
     /// The ids that any network has, in label order.
     pub ids: NodeIds,
@@ -33,13 +34,14 @@ impl PairTable {
     ) -> Result<Self> {
         let (ids, nodes) = union_of_ids(networks, control)?;
         let describe = |(&(name, network), nodes): (&(&str, &Network), &Vec<u32>)| {
-            let nodes = Nodes::with_keys(nodes.iter().copied().map(u64::from).collect(), control)?;
+            let nodes = NodeOrder::with_keys(nodes.iter().copied().map(u64::from).collect(), control)?;
             nodes.describe(network, weighted, directed, control).map_err(|error| error.in_network(name))
         };
         let descriptors: Vec<Descriptor> =
             networks.par_iter().zip(&nodes).map(describe).collect::<Result<_>>()?;
-        let links: Vec<Links> =
-            (descriptors.iter()).map(|descriptor| Links::of(descriptor.view())).collect::<Result<_>>()?;
+        let links: Vec<StoredLinks> = (descriptors.iter())
+            .map(|descriptor| StoredLinks::of(descriptor.view()))
+            .collect::<Result<_>>()?;
         let Alignment { pairs: lists, ends, .. } = Alignment::of(&links, control)?;
 
         // A whole matrix also has entries for the pairs that it does not link, which are left out.

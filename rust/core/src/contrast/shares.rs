@@ -1,23 +1,27 @@
 //! The share of each response's variation that a term explains, under each null draw of the term.
 //!
-//! **Method.** A response is a vector with a value for each network, freed of the covariates and scaled to
-//! length 1. A draw is a few orthonormal vectors that span the term, freed of the covariates too. The share
-//! is the sum of their squared dot products: the partial R squared, which rises with the F statistic. All
-//! responses have the same degrees of freedom, so their shares can be compared, and the largest share of a
-//! draw gives the family-wise correction of Westfall and Young (1993).
+//! Method. A response is a vector with a value for each network, such as the weight of one edge. The caller
+//! has removed the covariates from it and scaled it to length 1. A draw is a few orthonormal vectors that
+//! span the term, with the covariates removed too. The share is the sum of their squared dot products with
+//! the response: the partial R squared, which rises with the F statistic. All responses have the same degrees
+//! of freedom, so their shares can be compared, and the largest share of each draw gives a family-wise
+//! correction.
 //!
-//! **Invariant.** Each dot product is summed in the order of the networks, in a vector lane of its own, so
+//! Invariant. Each dot product is summed in the order of the networks, in a vector lane of its own, so
 //! neither the threads nor the width of the vectors change a bit of it.
 //!
-//! **Cost.** One matrix product, of networks x responses x draws x vectors, in single precision. The shares
-//! are reduced as they are made, and only one bit of each is stored.
+//! Cost. One matrix product, of networks x responses x draws x vectors, in single precision. The shares are
+//! reduced as they are made, and only one bit of each is stored.
+//!
+//! Source. The correction by the largest statistic is that of Westfall and Young (1993).
 
 use rayon::prelude::*;
 
 use crate::simd::{keep_scalar, vectorised};
 use crate::{Control, Error, Result};
 
-/// Responses that are fitted together. Their marks fill one `u16`.
+/// Responses that are fitted together, one in each lane of a vector. Their bits in [`NullShares::marks`] fill
+/// one `u16`.
 pub const LANES: usize = 16;
 /// Draws that are fitted together, which gives AVX2 eight independent sums to keep its adders busy.
 const ROWS: usize = 4;
@@ -29,9 +33,9 @@ const FRACTION_BITS: u32 = 8;
 const LEAST_SHARE: f32 = 1.0 / 65_536.0;
 const BINS: usize = 16 << FRACTION_BITS;
 
-type Lanes = [f32; LANES];
+type ResponseLanes = [f32; LANES];
 
-/// What the tests need of all the shares.
+/// What the tests need to know about the shares of all the responses in all the draws.
 #[derive(Debug, Clone)]
 pub struct NullShares {
     /// The largest share of each draw.
@@ -52,8 +56,11 @@ pub fn bin(share: f32) -> usize {
     (above_least >> (f32::MANTISSA_DIGITS - 1 - FRACTION_BITS)) as usize
 }
 
-/// `responses` has a row for each network, and `floors` a value for each of its columns. `draws` holds
-/// `rank` vectors for each draw, end to end.
+/// Computes and reduces the share of every response in every draw.
+///
+/// `responses` has a row for each network and a column for each response. `floors` has a value for each
+/// response, which is its observed share less an allowance for rounding. `draws` holds `rank` vectors for
+/// each draw, end to end.
 pub fn null_shares(
     responses: &[f32],
     floors: &[f32],
@@ -84,11 +91,11 @@ pub fn null_shares(
     let (mut maxima, mut marks) = (vec![0.0; count], vec![0; count * panels]);
     let tasks = draws.par_chunks(DRAWS_A_TASK * rank * networks);
     let outputs = maxima.par_chunks_mut(DRAWS_A_TASK).zip(marks.par_chunks_mut(DRAWS_A_TASK * panels));
-    let empty = || Counts { reached: vec![[0; LANES]; panels], histogram: vec![0; BINS] };
+    let empty = || ShareCounts { reached: vec![[0; LANES]; panels], histogram: vec![0; BINS] };
     let mut counts = tasks
         .zip(outputs)
         .try_fold(empty, |mut counts, (draws, (maxima, marks))| {
-            let task = Task { packed: &packed, floors: &padded_floors, networks, rank, threshold };
+            let task = DrawBatch { packed: &packed, floors: &padded_floors, networks, rank, threshold };
             vectorised(
                 #[inline(always)]
                 || task.run(&interleaved(draws, networks, rank), maxima, marks, &mut counts, control),
@@ -102,13 +109,14 @@ pub fn null_shares(
     Ok(NullShares { maxima, reached, histogram: counts.histogram, marks })
 }
 
-struct Counts {
+/// The counts of [`NullShares`] over some of the draws.
+struct ShareCounts {
     reached: Vec<[u32; LANES]>,
     histogram: Vec<u64>,
 }
 
-impl Counts {
-    fn plus(mut self, other: &Counts) -> Counts {
+impl ShareCounts {
+    fn plus(mut self, other: &ShareCounts) -> ShareCounts {
         let reached = self.reached.as_flattened_mut().iter_mut().zip(other.reached.as_flattened());
         reached.for_each(|(sum, part)| *sum += part);
         self.histogram.iter_mut().zip(&other.histogram).for_each(|(sum, part)| *sum += part);
@@ -128,22 +136,23 @@ fn interleaved(draws: &[f32], networks: usize, rank: usize) -> Vec<[f32; ROWS]> 
     sets
 }
 
-struct Task<'a> {
-    packed: &'a [Lanes],
-    floors: &'a [Lanes],
+/// What a batch of draws is fitted to. A *panel* is [`LANES`] responses, stored network by network.
+struct DrawBatch<'a> {
+    packed: &'a [ResponseLanes],
+    floors: &'a [ResponseLanes],
     networks: usize,
     rank: usize,
     threshold: f32,
 }
 
-impl Task<'_> {
+impl DrawBatch<'_> {
     #[inline(always)]
     fn run(
         &self,
         sets: &[[f32; ROWS]],
         maxima: &mut [f32],
         marks: &mut [u16],
-        counts: &mut Counts,
+        counts: &mut ShareCounts,
         control: Control,
     ) -> Result<()> {
         let mut largest = [[0.0; LANES]; DRAWS_A_TASK];
@@ -190,9 +199,9 @@ impl Task<'_> {
     }
 }
 
-/// Of each of the [`ROWS`] vectors with each of the [`LANES`] responses.
+/// The dot product of each of the [`ROWS`] vectors with each of the [`LANES`] responses.
 #[inline(always)]
-fn dot_products(responses: &[Lanes], vectors: &[[f32; ROWS]]) -> [Lanes; ROWS] {
+fn dot_products(responses: &[ResponseLanes], vectors: &[[f32; ROWS]]) -> [ResponseLanes; ROWS] {
     let [mut first, mut second, mut third, mut fourth] = [[0.0; LANES]; ROWS];
     for (values, weights) in responses.iter().zip(vectors) {
         add_multiple(&mut first, weights[0], values);
@@ -204,7 +213,7 @@ fn dot_products(responses: &[Lanes], vectors: &[[f32; ROWS]]) -> [Lanes; ROWS] {
 }
 
 #[inline(always)]
-fn add_multiple(sums: &mut Lanes, weight: f32, values: &Lanes) {
+fn add_multiple(sums: &mut ResponseLanes, weight: f32, values: &ResponseLanes) {
     for lane in 0..LANES {
         sums[lane] += weight * values[lane];
     }

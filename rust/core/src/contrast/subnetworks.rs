@@ -1,7 +1,13 @@
-//! The network-based statistic of Zalesky, Fornito and Bullmore (2010): the number of edges in a connected
-//! set of edges whose statistics all pass a threshold.
+//! The network-based statistic: the number of edges in a connected set of edges whose statistics all pass a
+//! threshold.
 //!
-//! Each draw costs one pass over its marks, and a union-find step for each marked edge.
+//! Method. The edges that pass in one null draw are joined by union-find, and the largest set is kept.
+//!
+//! Cost. For each draw, one pass over its marks and over the nodes, and a union-find step for each marked
+//! edge.
+//!
+//! Source. Zalesky, Fornito and Bullmore, "Network-based statistic: identifying differences in brain
+//! networks", NeuroImage 53, 2010.
 
 use rayon::prelude::*;
 

@@ -7,17 +7,17 @@
 //! Invariant: ranks are whole numbers and their products are summed exactly, so the order of the nodes does not
 //! change a bit.
 //!
-//! Cost: that of counting the [`orbits`](crate::measures::orbits).
+//! Cost: that of counting the [`orbits`].
 //!
 //! Source: Yaveroglu and others, "Revealing the hidden language of complex networks", Scientific Reports 4, 2014.
 //! Sarajlic, Malod-Dognin, Yaveroglu and Przulj, "Graphlet-based characterization of directed networks",
 //! Scientific Reports 6, 2016.
 
-use super::tally::Tally;
+use super::frequencies::Frequencies;
 use super::{USE_A_CHEAPER_METRIC, check_time, orbit_columns, vectors};
 use crate::distance::{Descriptor, Input, Kernel, View};
-use crate::measures::directed_orbits;
 use crate::measures::ordered::DegreeOrdered;
+use crate::measures::{directed_orbits, orbits};
 use crate::simd::vectorised;
 use crate::{Control, Result};
 
@@ -44,6 +44,11 @@ impl Kernel for GraphletCorrelation {
         Ok(Descriptor { values: correlations(columns, control)?, ..Descriptor::default() })
     }
 
+    fn seconds(&self, input: Input, control: Control) -> Result<f64> {
+        let seconds = if input.directed { directed_orbits::seconds } else { orbits::seconds };
+        seconds(&DegreeOrdered::of(&input.network.graph, control)?, control)
+    }
+
     fn distances(&self, rows: &[View], lines: Vec<&mut [f64]>, control: Control) -> Result<()> {
         vectors::euclidean(rows, lines, control)
     }
@@ -54,7 +59,7 @@ fn correlations(columns: Vec<Vec<u64>>, control: Control) -> Result<Vec<f64>> {
     let mut ranks = Vec::with_capacity(columns.len());
     for mut column in columns {
         column.push(1);
-        ranks.push(Tally::centred_ranks(&column, control)?);
+        ranks.push(Frequencies::centred_ranks(&column, control)?);
     }
     vectorised(
         #[inline(always)]
@@ -76,10 +81,10 @@ fn correlations(columns: Vec<Vec<u64>>, control: Control) -> Result<Vec<f64>> {
     )
 }
 
-/// Exact until it is rounded at the end. No rank is larger than the length.
+/// The dot product of two columns of centred ranks. It is exact until it is rounded at the end.
 #[inline(always)]
 fn dot(a: &[i32], b: &[i32]) -> f64 {
-    /// The cube of this fits 63 bits.
+    /// No rank is larger than the length of the column, and the cube of this length fits 63 bits.
     const SHORT: usize = 2_000_000;
     let products = a.iter().zip(b).map(|(&a, &b)| i64::from(a) * i64::from(b));
     if a.len() > SHORT {

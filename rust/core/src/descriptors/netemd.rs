@@ -8,26 +8,28 @@
 //! Invariant: the values are steps of quantile functions, as pairs of a height and the share of the nodes at or
 //! below it. Each orbit's last share is exactly one, and its key is the number of steps up to there.
 //!
-//! Cost: that of counting the [`orbits`](crate::measures::orbits), and for a pair, linear in their steps.
+//! Cost: that of counting the [`orbits`], and for a pair, linear in their steps.
 //!
 //! Source: Wegner, Ospina-Forero, Gaunt, Deane and Reinert, "Identifying networks with common organizational
 //! principles", Journal of Complex Networks 6, 2018.
 
 use std::cell::RefCell;
 
-use super::tally::Tally;
+use super::frequencies::Frequencies;
 use super::{malformed, orbit_columns};
 use crate::distance::{Descriptor, Input, Kernel, View, pairwise};
-use crate::measures::orbits::ORBITS;
+use crate::measures::orbits::{self, ORBITS};
+use crate::measures::ordered::DegreeOrdered;
 use crate::measures::summary::Moments;
 use crate::{Control, Result};
 
 /// A height, and the share of the nodes at or below it.
-type Step = [f64; 2];
+type QuantileStep = [f64; 2];
 
-/// A stretch over which two quantile functions are both flat.
+/// A stretch over which two quantile functions are both flat: the gap between them, and the share of the
+/// nodes that it covers.
 #[derive(Clone, Copy, Default)]
-struct Stretch {
+struct QuantileGap {
     gap: f64,
     width: f64,
 }
@@ -40,7 +42,8 @@ impl Kernel for NetEmd {
         for column in orbit_columns(&input.network.graph, control)? {
             control.check()?;
             // A network without nodes is treated as one node, whose counts are all zero.
-            let runs = if column.is_empty() { vec![(0, 1)] } else { Tally::of(&column, control)?.runs() };
+            let runs =
+                if column.is_empty() { vec![(0, 1)] } else { Frequencies::of(&column, control)?.runs() };
             // Measuring from the least count keeps small differences between huge counts.
             let heights = runs.iter().map(|&(count, nodes)| ((count - runs[0].0) as f64, f64::from(nodes)));
             let (moments, mut below) = (Moments::of(heights.clone()), 0.0);
@@ -56,8 +59,12 @@ impl Kernel for NetEmd {
         Ok(descriptor)
     }
 
+    fn seconds(&self, input: Input, control: Control) -> Result<f64> {
+        orbits::seconds(&DegreeOrdered::of(&input.network.graph, control)?, control)
+    }
+
     fn distances(&self, rows: &[View], lines: Vec<&mut [f64]>, control: Control) -> Result<()> {
-        thread_local!(static STRETCHES: RefCell<Vec<Stretch>> = const { RefCell::new(Vec::new()) });
+        thread_local!(static STRETCHES: RefCell<Vec<QuantileGap>> = const { RefCell::new(Vec::new()) });
         let orbits = rows.iter().map(|&row| steps_by_orbit(row)).collect::<Option<Vec<_>>>();
         pairwise(&orbits.ok_or_else(malformed)?, lines, control, |ours, theirs| {
             // One fixed order of the pair gives the same rounding whichever came first.
@@ -69,7 +76,8 @@ impl Kernel for NetEmd {
     }
 }
 
-fn steps_by_orbit(row: View<'_>) -> Option<[&[Step]; ORBITS]> {
+/// The steps of each orbit's quantile function, or `None` if the descriptor is damaged.
+fn steps_by_orbit(row: View<'_>) -> Option<[&[QuantileStep]; ORBITS]> {
     let (mut orbits, mut start) = ([&[][..]; ORBITS], 0);
     for (steps, &end) in orbits.iter_mut().zip(<&[u64; ORBITS]>::try_from(row.keys).ok()?) {
         *steps = row.values.as_chunks().0.get(start..end as usize).filter(|steps| !steps.is_empty())?;
@@ -79,15 +87,15 @@ fn steps_by_orbit(row: View<'_>) -> Option<[&[Step]; ORBITS]> {
 }
 
 /// The earth mover's distance at the best shift.
-fn least_work(ours: &[Step], theirs: &[Step], stretches: &mut Vec<Stretch>) -> f64 {
-    stretches.resize(stretches.len().max(ours.len() + theirs.len()), Stretch::default());
+fn least_work(ours: &[QuantileStep], theirs: &[QuantileStep], stretches: &mut Vec<QuantileGap>) -> f64 {
+    stretches.resize(stretches.len().max(ours.len() + theirs.len()), QuantileGap::default());
     let (mut i, mut j, mut count, mut reached) = (0, 0, 0, 0.0);
     while let (Some(&[our_height, our_share]), Some(&[their_height, their_share])) =
         (ours.get(i), theirs.get(j))
     {
         let (ours_goes_on, theirs_goes_on) = (our_share > their_share, their_share > our_share);
         let share = if ours_goes_on { their_share } else { our_share };
-        stretches[count] = Stretch { gap: our_height - their_height, width: share - reached };
+        stretches[count] = QuantileGap { gap: our_height - their_height, width: share - reached };
         (i, j) = (i + usize::from(!ours_goes_on), j + usize::from(!theirs_goes_on));
         (count, reached) = (count + 1, share);
     }
@@ -97,7 +105,7 @@ fn least_work(ours: &[Step], theirs: &[Step], stretches: &mut Vec<Stretch>) -> f
 }
 
 /// The least gap that, with the gaps below it, covers half of the width.
-fn median_gap(mut stretches: &mut [Stretch]) -> f64 {
+fn median_gap(mut stretches: &mut [QuantileGap]) -> f64 {
     /// Up to here, comparing every pair without a branch is quicker than selecting.
     const FEW: usize = 16;
     let mut wanted = 0.5;
@@ -111,7 +119,7 @@ fn median_gap(mut stretches: &mut [Stretch]) -> f64 {
     // That is also the greatest gap whose lower gaps cover less than half, which no rounding can leave undefined.
     let mut median = f64::NEG_INFINITY;
     for candidate in &*stretches {
-        let width_if_lower = |other: &Stretch| if other.gap < candidate.gap { other.width } else { 0.0 };
+        let width_if_lower = |other: &QuantileGap| if other.gap < candidate.gap { other.width } else { 0.0 };
         let below: f64 = stretches.iter().map(width_if_lower).sum();
         median = if (below < wanted) & (candidate.gap > median) { candidate.gap } else { median };
     }

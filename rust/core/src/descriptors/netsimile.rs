@@ -5,14 +5,14 @@
 //! skewness or kurtosis, which count as zero.
 //!
 //! Invariant: sums are of whole numbers or in sorted order, so the order of the nodes does not change a bit. That
-//! matters here, because the Canberra distance between zero and a rounding error is a whole one.
+//! matters here, because the Canberra distance between zero and any rounding error is 1.
 //!
 //! Cost: the triangles, and the [`SecondNeighbours`] of each node.
 //!
 //! Source: Berlingerio, Koutra, Eliassi-Rad and Faloutsos, "NetSimile: a scalable approach to size-independent
 //! network similarity", arXiv:1209.2684, 2012.
 
-use super::tally::Tally;
+use super::frequencies::Frequencies;
 use super::{USE_A_CHEAPER_METRIC, check_time, vectors};
 use crate::distance::{Descriptor, Input, Kernel, View};
 use crate::measures::second_neighbours::SecondNeighbours;
@@ -20,9 +20,10 @@ use crate::measures::summary::Moments;
 use crate::measures::{local, triangles};
 use crate::{Control, Graph, Result};
 
-/// Clustering coefficients are summed as whole multiples of one over this.
+/// Clustering coefficients are multiplied by this and summed as integers, so that their order does not
+/// matter.
 const FIXED_POINT: f64 = (1u64 << 62) as f64;
-/// An excess kurtosis below this is the rounding of zero.
+/// An excess kurtosis smaller than this is a rounding error, and is set to zero.
 const ROUNDING: f64 = 1e-9;
 
 pub struct NetSimile;
@@ -46,6 +47,10 @@ impl Kernel for NetSimile {
             values.extend(summaries(&bits, f64::from_bits, control)?);
         }
         Ok(Descriptor { values, ..Descriptor::default() })
+    }
+
+    fn seconds(&self, input: Input, control: Control) -> Result<f64> {
+        SecondNeighbours::new(&input.network.graph, control)?.seconds(control)
     }
 
     fn distances(&self, rows: &[View], lines: Vec<&mut [f64]>, control: Control) -> Result<()> {
@@ -86,7 +91,7 @@ impl Egonets {
 
 /// The five summaries of a feature, whose values `decode` gives in the order of their codes.
 fn summaries(codes: &[u64], decode: impl Fn(u64) -> f64, control: Control) -> Result<[f64; 5]> {
-    let runs: Vec<_> = Tally::of(codes, control)?
+    let runs: Vec<_> = Frequencies::of(codes, control)?
         .runs()
         .into_iter()
         .map(|(code, nodes)| (decode(code), f64::from(nodes)))

@@ -17,7 +17,8 @@ use crate::distance::{Descriptor, Input, Kernel, View, log2};
 use crate::measures::paths::{Shell, shell_seconds, shells};
 use crate::{Control, Result};
 
-/// No graph whose nodes times edges is below this takes an hour, so its time need not be estimated.
+/// Finding all shortest paths takes at most a step for each node and edge together. With fewer steps than
+/// this it takes seconds, so its time is not estimated.
 const SURELY_QUICK: f64 = 1e10;
 
 pub struct PortraitDivergence;
@@ -28,13 +29,7 @@ impl Kernel for PortraitDivergence {
         if graph.node_count() == 0 {
             return Ok(sparse::of_no_nodes());
         }
-        if graph.node_count() as f64 * graph.edge_count() as f64 > SURELY_QUICK {
-            check_time(
-                "finding all its shortest paths",
-                shell_seconds(graph, control)?,
-                USE_A_CHEAPER_METRIC,
-            )?;
-        }
+        check_time("finding all its shortest paths", self.seconds(input, control)?, USE_A_CHEAPER_METRIC)?;
         let shells = shells(graph, control)?;
         let pairs = |shell: &Shell| u64::from(shell.size) * u64::from(shell.nodes);
         let total = shells.iter().map(pairs).sum::<u64>() as f64;
@@ -48,6 +43,12 @@ impl Kernel for PortraitDivergence {
         })
     }
 
+    fn seconds(&self, input: Input, control: Control) -> Result<f64> {
+        let graph = &input.network.graph;
+        let is_quick = graph.node_count() as f64 * graph.edge_count() as f64 <= SURELY_QUICK;
+        if is_quick { Ok(0.0) } else { shell_seconds(graph, control) }
+    }
+
     fn distances(&self, rows: &[View], lines: Vec<&mut [f64]>, control: Control) -> Result<()> {
         sparse::from_overlaps(
             rows,
@@ -55,7 +56,7 @@ impl Kernel for PortraitDivergence {
             control,
             #[inline(always)]
             |share| share * log2(share),
-            // A portrait overlaps itself by two, but for rounding, which this quotient cancels.
+            // The overlap of a portrait with itself is 2. Dividing by the computed values cancels their rounding.
             #[inline(always)]
             |overlap, ours, theirs| (1.0 - 2.0 * overlap / (ours + theirs)).clamp(0.0, 1.0),
         )

@@ -2,7 +2,7 @@
 //!
 //! Method: the overlap of two vectors is the sum of `f(a + b) - f(a) - f(b)` over their shared keys. With
 //! `f(x) = x^2` that is twice their dot product, and with `f(x) = x log x` it gives the Jensen-Shannon divergence.
-//! An inverted index lists the holders of each key, so a pair that shares nothing costs nothing.
+//! An [`InvertedIndex`] lists the holders of each key, so a pair that shares nothing costs nothing.
 //!
 //! Invariant: all vectors list their keys in one order, and an overlap is summed in that order. So its bits depend
 //! on its two vectors alone, and a vector overlaps an equal one exactly as it does itself.
@@ -26,7 +26,8 @@ pub fn of_no_nodes() -> Descriptor {
     Descriptor { keys: vec![0], values: vec![1.0], error: 0.0 }
 }
 
-/// `finish` makes a distance of a pair's overlap and of each one's overlap with itself.
+/// Fills the lines with distances. `finish` computes one from the overlap of a pair and from the overlap of
+/// each of its two vectors with itself.
 pub fn from_overlaps(
     rows: &[View],
     lines: Vec<&mut [f64]>,

@@ -1,7 +1,11 @@
 //! Distances between descriptors that are vectors of one length.
 //!
-//! The vectors are laid side by side in panels, so that one instruction serves several pairs. Each pair's terms are
-//! summed in order, so its bits depend neither on the panel nor on the CPU's vector width.
+//! Method. The vectors are laid side by side in *panels*, so that one instruction serves several pairs.
+//!
+//! Invariant. Each pair's terms are summed in order, so its bits depend neither on the panel nor on the CPU's
+//! vector width.
+//!
+//! Cost. One term for each pair and each entry of the vectors.
 
 use rayon::prelude::*;
 
@@ -19,12 +23,13 @@ pub fn euclidean(rows: &[View], lines: Vec<&mut [f64]>, control: Control) -> Res
     sum_terms(rows, lines, control, |a, b| (a - b) * (a - b), f64::sqrt)
 }
 
-/// Two zeros add nothing.
+/// The sum of `|a - b| / (|a| + |b|)`, to which two zeros add nothing.
 pub fn canberra(rows: &[View], lines: Vec<&mut [f64]>, control: Control) -> Result<()> {
     // Adding the least positive number changes only a denominator of zero.
     sum_terms(rows, lines, control, |a, b| (a - b).abs() / (a.abs() + b.abs() + f64::MIN_POSITIVE), |sum| sum)
 }
 
+/// Fills the lines with `finish` of the sum of `term` over the entries of each pair of vectors.
 fn sum_terms(
     rows: &[View],
     mut lines: Vec<&mut [f64]>,
@@ -63,6 +68,7 @@ fn sum_terms(
     })
 }
 
+/// The distances from one vector to each vector of a panel.
 #[inline(always)]
 fn to_panel(
     ours: &[f64],

@@ -77,6 +77,12 @@ pub trait Kernel: Sync {
     /// Networks are described in parallel, and a kernel may split a large one further.
     fn describe(&self, input: Input, control: Control) -> Result<Descriptor>;
 
+    /// Roughly the seconds that [`describe`](Self::describe) takes on one core, found without doing that work. It
+    /// is zero for a kernel that makes no estimate.
+    fn seconds(&self, _: Input, _: Control) -> Result<f64> {
+        Ok(0.0)
+    }
+
     /// Fills line `i` with the distances from `rows[i]` to as many of the last rows as the line has places.
     ///
     /// No line is longer than the one before, and there may be fewer lines than rows. This one layout serves

@@ -1,4 +1,10 @@
-//! Putting the events of a log in an order in which every snapshot is one stretch of it.
+//! Orders the events of a log so that each snapshot is one stretch of it, and finds the events that repeat a
+//! link.
+//!
+//! Method. Windows of time need only a counting sort by period. Windows of a set number of events or links
+//! need a full sort by time. Repeats are found by a counting sort on the first node of each event.
+//!
+//! Cost. Linear in the events and nodes, apart from the full sort.
 
 use crate::sorting::{counts_to_starts, sort};
 use crate::{Control, Error, Result};
@@ -29,20 +35,20 @@ impl Events<'_> {
     }
 }
 
-/// Events by period.
+/// The events of a log, in order of their periods.
 #[derive(Debug)]
-pub struct Grouped {
+pub struct EventsByPeriod {
     /// How many events come before each bound.
     pub offsets: Vec<i64>,
     /// The earliest and the latest time in each period.
     pub spans: Vec<[i64; 2]>,
-    /// `None` if the events were in that order already, as are the weights.
+    /// The reordered links. These and the weights are `None` if the events were in that order already.
     pub links: Option<Vec<[u32; 2]>>,
     pub weights: Option<Vec<f64>>,
 }
 
 /// A counting sort by the periods between rising `bounds`, which must enclose all times.
-pub fn group(events: Events, times: &[i64], bounds: &[i64], control: Control) -> Result<Grouped> {
+pub fn group(events: Events, times: &[i64], bounds: &[i64], control: Control) -> Result<EventsByPeriod> {
     events.check_count(times.len())?;
     let periods = bounds.len().saturating_sub(1);
     let outside = || Error::Input("an event lies outside the windows".into());
@@ -74,12 +80,12 @@ pub fn group(events: Events, times: &[i64], bounds: &[i64], control: Control) ->
     counts_to_starts(&mut cursors);
     let offsets = cursors.iter().map(|&offset| offset as i64).collect();
     if in_order {
-        return Ok(Grouped { offsets, spans, links: None, weights: None });
+        return Ok(EventsByPeriod { offsets, spans, links: None, weights: None });
     }
     let keys = || times.iter().map(|&time| period_of(time));
     let links = scatter(keys().zip(events.links.iter().copied()), cursors.clone(), control)?;
     let weights = events.weights.map(|all| scatter(keys().zip(all.iter().copied()), cursors, control));
-    Ok(Grouped { offsets, spans, links: Some(links), weights: weights.transpose()? })
+    Ok(EventsByPeriod { offsets, spans, links: Some(links), weights: weights.transpose()? })
 }
 
 /// The positions of the events in order of time. Simultaneous events are ordered by their nodes and then by
@@ -129,7 +135,8 @@ pub fn first_seen(events: Events, nodes: usize, directed: bool, control: Control
     Ok(first)
 }
 
-/// Stable. `cursors` holds where each key's items start, then the total.
+/// Places each item among those with its key, and keeps their order. `cursors` holds where each key's items
+/// start, and then the total.
 fn scatter<T: Copy + Default>(
     items: impl Iterator<Item = (usize, T)>,
     mut cursors: Vec<usize>,

@@ -22,17 +22,20 @@ use crate::{Control, Error, Result};
 /// The fewest values in a regime. One or two odd values are anomalies.
 pub const SHORTEST: usize = 3;
 
-/// The lengths of the windows in which splits are also sought.
+/// The lengths of the windows in which splits are also sought. Each is eight times the last, so that a few
+/// passes over the series cover regimes of all lengths.
 const WINDOWS: [usize; 3] = [24, 192, 1536];
 
 /// The search goes on through cuts that gain this share of their cost, since two may pay only together.
 const PROMISING: f64 = 0.4;
 
-/// What a gradual model must gain over an abrupt one, in deviance. It fits the first value for free.
+/// What a gradual model must gain over an abrupt one, in deviance. It needs this handicap because it takes
+/// the first value as given, and so has one value fewer to explain.
 const GRADUAL_COST: f64 = 4.0;
 
+/// The noise around the mean of a regime: a lasting, autoregressive part and a fresh, independent part.
 #[derive(Debug, Clone, Copy)]
-struct Noise {
+struct NoiseModel {
     /// The correlation of the lasting part of the noise from one step to the next.
     memory: f64,
     /// The share of the variance that is drawn afresh for each value.
@@ -41,16 +44,17 @@ struct Noise {
     gradual: bool,
 }
 
-const fn abrupt(memory: f64, fresh: f64) -> Noise {
-    Noise { memory, fresh, gradual: false }
+const fn abrupt(memory: f64, fresh: f64) -> NoiseModel {
+    NoiseModel { memory, fresh, gradual: false }
 }
 
-const fn gradual(memory: f64) -> Noise {
-    Noise { memory, fresh: 0.0, gradual: true }
+const fn gradual(memory: f64) -> NoiseModel {
+    NoiseModel { memory, fresh: 0.0, gradual: true }
 }
 
-/// Close enough together that a finer grid would change a deviance by little beside the cost of a cut.
-const MODELS: [Noise; 18] = [
+/// The grid of noise models. They are close enough together that a finer grid would change a deviance by
+/// little beside the cost of a cut.
+const MODELS: [NoiseModel; 18] = [
     abrupt(0.0, 0.0),
     abrupt(0.3, 0.0),
     abrupt(0.55, 0.0),
@@ -71,6 +75,7 @@ const MODELS: [Noise; 18] = [
     gradual(0.95),
 ];
 
+/// A series of numbers to be cut.
 #[derive(Debug, Clone, Copy)]
 pub struct Series<'a> {
     pub values: &'a [f64],
@@ -117,7 +122,7 @@ pub fn cut(series: Series, cost: f64, most: usize, control: Control) -> Result<R
         gradual: false,
     };
     for noise in MODELS {
-        let mut filter = Filter::new(series, noise);
+        let mut filter = KalmanFilter::new(series, noise);
         best.steady = best.steady.min(filter.deviance(filter.whole.misfit(), filter.whole.log_variances()));
         let (deviance, mut cuts) = filter.search(cost, most, control)?;
         if deviance + cost * (cuts.len() as f64) < best.deviance + cost * (best.cuts.len() as f64) {
@@ -129,31 +134,42 @@ pub fn cut(series: Series, cost: f64, most: usize, control: Control) -> Result<R
     Ok(best)
 }
 
-/// Sums over the errors of prediction of a stretch, each divided by its variance.
+/// Sums over the filter's errors in predicting a stretch, with each term divided by its variance.
+///
+/// The filter runs on the values and on a constant series of ones. It is linear, so the errors under any mean
+/// follow from those two, and so does the best mean.
 #[derive(Debug, Clone, Copy)]
-struct Sums {
-    /// Of the squared errors of the values, of those of a unit mean, and of their products.
+struct PredictionErrors {
+    /// The sums of the squared errors of the values, of those of the ones, and of their products.
     values: f64,
     units: f64,
     products: f64,
-    /// Of the reciprocals of the variances.
+    /// The sum of the reciprocals of the variances.
     precision: f64,
     /// The product of the variances is `variances` times `exp(log_carried)`, which spares logarithms.
     variances: f64,
     log_carried: f64,
 }
 
-impl Sums {
-    const EMPTY: Sums =
-        Sums { values: 0.0, units: 0.0, products: 0.0, precision: 0.0, variances: 1.0, log_carried: 0.0 };
+impl PredictionErrors {
+    const EMPTY: PredictionErrors = PredictionErrors {
+        values: 0.0,
+        units: 0.0,
+        products: 0.0,
+        precision: 0.0,
+        variances: 1.0,
+        log_carried: 0.0,
+    };
 
     fn add(&mut self, value: f64, unit: f64, variance: f64, precision: f64) {
+        /// A smaller product is moved into its logarithm, well before it could underflow.
+        const LEAST_PRODUCT: f64 = 1e-200;
         self.values += value * value * precision;
         self.units += unit * unit * precision;
         self.products += value * unit * precision;
         self.precision += precision;
         self.variances *= variance;
-        if self.variances < 1e-200 {
+        if self.variances < LEAST_PRODUCT {
             (self.log_carried, self.variances) = (self.log_variances(), 1.0);
         }
     }
@@ -174,7 +190,7 @@ impl Sums {
 
 /// The best split of a stretch. Gains are not negative, so their bits are ordered as they are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Split {
+struct CandidateCut {
     gain_bits: u64,
     at: usize,
     start: usize,
@@ -182,33 +198,33 @@ struct Split {
 }
 
 /// A series under one noise model.
-struct Filter {
-    noise: Noise,
+struct KalmanFilter {
+    noise: NoiseModel,
     /// The centred values, and the number one, each divided by the scale.
     values: Vec<f64>,
     units: Vec<f64>,
     /// The memory from the value before to each value.
     memories: Vec<f64>,
-    whole: Sums,
+    whole: PredictionErrors,
     /// The least sum of squares, from the floor of the series.
     floor: f64,
     misfits_before: Vec<f64>,
 }
 
-impl Filter {
-    fn new(series: Series, noise: Noise) -> Self {
+impl KalmanFilter {
+    fn new(series: Series, noise: NoiseModel) -> Self {
         let length = series.values.len();
         let mean = series.values.iter().sum::<f64>() / length as f64;
         let fade = |pair: &[i64]| match pair[1] - pair[0] {
             0 | 1 => noise.memory,
             steps => noise.memory.powf(steps as f64),
         };
-        let mut filter = Filter {
+        let mut filter = KalmanFilter {
             noise,
             values: series.values.iter().zip(series.scales).map(|(x, scale)| (x - mean) / scale).collect(),
             units: series.scales.iter().map(|scale| scale.recip()).collect(),
             memories: [0.0].into_iter().chain(series.positions.windows(2).map(fade)).chain([0.0]).collect(),
-            whole: Sums::EMPTY,
+            whole: PredictionErrors::EMPTY,
             floor: 0.0,
             misfits_before: Vec::with_capacity(length),
         };
@@ -223,8 +239,13 @@ impl Filter {
     }
 
     /// Filters the values `along` a stretch, forwards or backwards, and shows `visit` the sums after each.
-    fn run(&self, along: impl Iterator<Item = usize>, forwards: bool, mut visit: impl FnMut(&Sums)) -> Sums {
-        let (mut sums, lasting) = (Sums::EMPTY, 1.0 - self.noise.fresh);
+    fn run(
+        &self,
+        along: impl Iterator<Item = usize>,
+        forwards: bool,
+        mut visit: impl FnMut(&PredictionErrors),
+    ) -> PredictionErrors {
+        let (mut sums, lasting) = (PredictionErrors::EMPTY, 1.0 - self.noise.fresh);
         let (mut value_state, mut unit_state, mut uncertainty) = (0.0, 0.0, lasting);
         for at in along {
             if !self.noise.gradual {
@@ -251,11 +272,12 @@ impl Filter {
         sums
     }
 
-    fn fit(&self, stretch: Range<usize>) -> Sums {
+    fn fit(&self, stretch: Range<usize>) -> PredictionErrors {
         self.run(stretch, true, |_| ())
     }
 
-    fn best_split(&mut self, start: usize, stop: usize) -> Option<Split> {
+    /// The one cut of a stretch that most lowers its sum of squares, unless it is too short to be cut.
+    fn best_split(&mut self, start: usize, stop: usize) -> Option<CandidateCut> {
         if stop - start < 2 * SHORTEST {
             return None;
         }
@@ -271,7 +293,7 @@ impl Filter {
             }
         });
         self.misfits_before = before;
-        Some(Split { gain_bits: (whole - best.0).max(0.0).abs().to_bits(), at: best.1, start, stop })
+        Some(CandidateCut { gain_bits: (whole - best.0).max(0.0).abs().to_bits(), at: best.1, start, stop })
     }
 
     /// The variance of the noise, from the median step, which changes of mean hardly move.
@@ -284,7 +306,7 @@ impl Filter {
         median / MEDIAN_SQUARE / (2.0 * (1.0 - self.noise.memory * (1.0 - self.noise.fresh)))
     }
 
-    /// Adds cuts in order of gain, and returns the opening run of them that pays best, with its deviance.
+    /// Adds cuts in order of their gain. Returns the deviance and the cuts at the point where they paid best.
     fn search(&mut self, cost: f64, most: usize, control: Control) -> Result<(f64, Vec<usize>)> {
         let length = self.values.len();
         if most == 0 {
@@ -330,7 +352,9 @@ impl Filter {
         Ok((best.0, cuts))
     }
 
-    /// A regime that is noisier than the rest is judged by its own variance, so a burst is not a change.
+    /// For each cut, the difference between the means on its two sides, in standard errors. A regime that is
+    /// noisier than the rest is judged by its own variance, so that a burst of noise is not taken for a
+    /// change.
     fn separations(&self, cuts: &[usize]) -> Vec<f64> {
         let length = self.values.len();
         let edges = [&[0], cuts, &[length]].concat();
@@ -338,9 +362,10 @@ impl Filter {
             edges.windows(2).map(|ends| (self.fit(ends[0]..ends[1]), ends[1] - ends[0])).collect();
         let misfit = fits.iter().map(|(sums, _)| sums.misfit()).sum::<f64>() + self.floor;
         let pooled = misfit / (length - fits.len()) as f64;
-        let variance =
-            |(sums, count): &(Sums, usize)| pooled.max(sums.misfit() / (count - 1) as f64) / sums.units;
-        let separation = |pair: &[(Sums, usize)]| {
+        let variance = |(sums, count): &(PredictionErrors, usize)| {
+            pooled.max(sums.misfit() / (count - 1) as f64) / sums.units
+        };
+        let separation = |pair: &[(PredictionErrors, usize)]| {
             (pair[1].0.mean() - pair[0].0.mean()).abs() / (variance(&pair[0]) + variance(&pair[1])).sqrt()
         };
         fits.windows(2).map(separation).collect()

@@ -1,4 +1,10 @@
 //! The network of some of a log's events, on only the nodes that take part in them.
+//!
+//! Method. The nodes in use are renumbered in order, and the links are then cleaned as any other listing is.
+//! A bit is set for each node in use, and a node's new number is the count of the bits before its own.
+//!
+//! Cost. Linear in the snapshot's events. A snapshot with very few of the log's nodes sorts them instead of
+//! setting bits, so that it does not pay for the size of the log.
 
 use super::events::Events;
 use crate::graph::{Listing, Network, NodeIds, Remarks, Selection, read};
@@ -6,9 +12,13 @@ use crate::measures::bits::ones;
 use crate::simd::vectorised;
 use crate::{Control, Error, Result};
 
+/// The bits are not used if the log has more than this many nodes for each link of the snapshot. Clearing and
+/// reading a whole cache line of bits for each link would then cost more than a sort.
+const MOST_NODES_PER_LINK: usize = 512;
+
 /// What goes into one snapshot.
 #[derive(Debug, Clone, Copy)]
-pub struct Piece<'a> {
+pub struct SnapshotEvents<'a> {
     pub events: Events<'a>,
     /// Nodes to keep even without a link.
     pub nodes: &'a [u32],
@@ -18,7 +28,7 @@ pub struct Piece<'a> {
 
 /// What all the snapshots of a log have in common.
 #[derive(Debug, Clone, Copy)]
-pub struct Log<'a> {
+pub struct LogSettings<'a> {
     /// In label order.
     pub ids: &'a NodeIds,
     /// For each node of a two-mode log, whether it is on the second side.
@@ -31,15 +41,14 @@ pub struct Log<'a> {
     pub selection: Selection,
 }
 
-/// The network's `origin` gives the position of each of its nodes among the log's.
-pub fn build(log: Log, piece: Piece, control: Control) -> Result<Network> {
-    let Log { ids, directed, declared, .. } = log;
+/// The network of one snapshot. Its `origin` gives the position of each of its nodes among the log's.
+pub fn build(log: LogSettings, piece: SnapshotEvents, control: Control) -> Result<Network> {
+    let LogSettings { ids, directed, declared, .. } = log;
     piece.events.check(ids.len())?;
     if piece.nodes.iter().any(|&node| node as usize >= ids.len()) {
         return Err(Error::Input(format!("a node to keep is beyond the {} nodes", ids.len())));
     }
-    // A bit for every node of the log costs more than a sort when the snapshot has very few of them.
-    let few = ids.len() / 512 > piece.events.links.len() + piece.nodes.len();
+    let few = ids.len() / MOST_NODES_PER_LINK > piece.events.links.len() + piece.nodes.len();
     let (nodes, links) =
         if few { renumber_by_sorting(piece) } else { renumber_by_bits(piece, ids.len(), control)? };
     let each = nodes.iter().map(|&node| node as usize);
@@ -63,7 +72,7 @@ pub fn build(log: Log, piece: Piece, control: Control) -> Result<Network> {
 /// The nodes in use, in order, and the links as positions among them.
 type Renumbered = (Vec<u32>, Vec<[u32; 2]>);
 
-fn renumber_by_sorting(piece: Piece) -> Renumbered {
+fn renumber_by_sorting(piece: SnapshotEvents) -> Renumbered {
     let mut nodes = [piece.events.links.as_flattened(), piece.nodes].concat();
     nodes.sort_unstable();
     nodes.dedup();
@@ -72,7 +81,7 @@ fn renumber_by_sorting(piece: Piece) -> Renumbered {
     (nodes, links)
 }
 
-fn renumber_by_bits(piece: Piece, count: usize, control: Control) -> Result<Renumbered> {
+fn renumber_by_bits(piece: SnapshotEvents, count: usize, control: Control) -> Result<Renumbered> {
     // The ends of links that are handled between two checks for a stop.
     const CHUNK: usize = 1 << 16;
     let mut words = vec![0u64; count.div_ceil(64)];

@@ -1,28 +1,36 @@
-//! Sets of unordered pairs of nodes, whose memory can be asked for ahead of its use.
+//! Sets of edges for rewiring: a bit for each pair of nodes in a dense graph, and a hash table in a sparse
+//! one.
+//!
+//! Rewiring a large graph spends its time waiting for memory, so both can prefetch an edge's place before it
+//! is needed. The library's hash table cannot.
 
 use crate::graph::zeroed;
 use crate::simd::prefetch;
 
 pub type Edge = [u32; 2];
 
-/// Words that fit a core's own cache.
+/// A set of up to this many words (512 KB) stays in a core's own cache, so prefetching it gains nothing.
 const CACHED: usize = 1 << 16;
 
+/// A set of edges. The order of an edge's two ends does not matter.
 pub trait EdgeSet {
     fn has(&self, edge: Edge) -> bool;
+    /// Adds the edge if it is absent, and removes it otherwise.
     fn toggle(&mut self, edge: Edge);
     fn prefetch(&self, edge: Edge);
+    /// Whether the set stays in the cache.
     fn is_small(&self) -> bool;
 }
 
-pub struct Bits {
+/// A bit for each pair of nodes.
+pub struct DenseEdgeSet {
     nodes: usize,
     words: Vec<u64>,
 }
 
-impl Bits {
+impl DenseEdgeSet {
     pub fn among(nodes: usize) -> Self {
-        Bits { nodes, words: zeroed(0, (nodes * nodes).div_ceil(64)) }
+        DenseEdgeSet { nodes, words: zeroed(0, (nodes * nodes).div_ceil(64)) }
     }
 
     fn place(&self, [u, v]: Edge) -> (usize, u64) {
@@ -31,7 +39,7 @@ impl Bits {
     }
 }
 
-impl EdgeSet for Bits {
+impl EdgeSet for DenseEdgeSet {
     fn has(&self, edge: Edge) -> bool {
         let (word, mask) = self.place(edge);
         self.words[word] & mask != 0
@@ -51,18 +59,21 @@ impl EdgeSet for Bits {
     }
 }
 
-/// Linear probing. Unlike the library's table, it leaves no tombstones and can be prefetched.
-pub struct Hashed {
+/// A hash table with linear probing. A removal moves later keys back, so deleted slots do not build up.
+pub struct HashedEdgeSet {
     /// Zero, which would be a loop, marks a free slot.
     slots: Vec<u64>,
 }
 
-impl Hashed {
-    /// It never grows. It is at most a quarter full with this many, so that most searches end at once.
+impl HashedEdgeSet {
+    /// The table never grows. It is at most a quarter full with this many edges, so most searches end at
+    /// once.
     pub fn with_room_for(edges: usize) -> Self {
-        Hashed { slots: zeroed(0, (4 * edges + 4).next_power_of_two()) }
+        HashedEdgeSet { slots: zeroed(0, (4 * edges + 4).next_power_of_two()) }
     }
 
+    /// The slot at which the search for a key starts. The two multipliers are odd numbers that scramble its
+    /// bits.
     fn home(&self, key: u64) -> usize {
         let mixed = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
         (((mixed >> 64) as u64 ^ mixed as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
@@ -98,7 +109,7 @@ fn key([u, v]: Edge) -> u64 {
     u64::from(u.min(v)) << 32 | u64::from(u.max(v))
 }
 
-impl EdgeSet for Hashed {
+impl EdgeSet for HashedEdgeSet {
     fn has(&self, edge: Edge) -> bool {
         self.slots[self.find(key(edge))] != 0
     }
@@ -126,7 +137,7 @@ mod tests {
 
     #[test]
     fn a_crowded_table_agrees_with_the_bits() {
-        let (mut hashed, mut bits) = (Hashed::with_room_for(31), Bits::among(20));
+        let (mut hashed, mut bits) = (HashedEdgeSet::with_room_for(31), DenseEdgeSet::among(20));
         let mut random = Random::stream(1, &[]);
         for _ in 0..20_000 {
             let edge = [random.below(10) as u32, 10 + random.below(10) as u32];

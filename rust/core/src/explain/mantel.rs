@@ -1,7 +1,14 @@
 //! The Mantel correlation: Pearson's r between the distances of pairs and their gaps in a column of values.
 //!
-//! One pass over the pairs adds up five moments, and computes each gap as it goes, so no matrix of gaps is
-//! stored. Rows are summed in order, so threads cannot change the result.
+//! Method. One pass over the pairs adds up five moments. It computes each gap as it goes, so no matrix of
+//! gaps is stored.
+//!
+//! Invariant. The rows of the matrix are summed in order, so threads cannot change the result.
+//!
+//! Cost. Linear in the number of pairs.
+//!
+//! Source. Mantel, "The detection of disease clustering and a generalized regression approach", Cancer
+//! Research 27, 1967.
 
 use rayon::prelude::*;
 

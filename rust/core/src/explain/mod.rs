@@ -1,4 +1,5 @@
-//! Null models: null draws of a term against a distance matrix, and graphs rewired at random.
+//! Null models: permutations and sign flips of a term against a distance matrix, and graphs rewired at
+//! random.
 
 mod edge_set;
 mod mantel;
@@ -6,5 +7,5 @@ mod permute;
 mod rewire;
 
 pub use mantel::mantel;
-pub use permute::{Drawn, forms, orders};
+pub use permute::{NullDraws, forms, orders};
 pub use rewire::{rewire, rewire_arcs};

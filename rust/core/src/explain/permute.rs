@@ -1,14 +1,17 @@
 //! Quadratic forms of a symmetric matrix under many null draws: permutations, or flips of signs.
 //!
 //! Method. The sum of squares that a term explains in a matrix `M` is `trace(H M)`, for the term's projection
-//! `H` (McArdle and Anderson 2001). Each draw takes one vector lane, so the matrix is read in order, and a
-//! category costs as much as one number however many levels it has.
+//! `H`. Each draw takes one vector lane, so the matrix is read in order, and a category costs as much as one
+//! number however many levels it has.
 //!
-//! Invariant. A draw depends on the seed, the blocks and its own number alone, never on the threads. Single
-//! precision doubles the lanes. Its error stays below a millionth of `|H| |M|` (Frobenius norms), which is far
-//! less than the spread of the sums, but callers must allow for it in ties.
+//! Invariant. A draw depends on the seed, the blocks and its own number alone, never on the threads. Sums are
+//! in single precision, which doubles the lanes. Their error stays below a millionth of `|H| |M|` (Frobenius
+//! norms). That is far less than the spread of the sums, but callers must allow for it in ties.
 //!
 //! Cost. Half of the matrix is read once for every 32 draws.
+//!
+//! Source. McArdle and Anderson, "Fitting multivariate models to community data: a comment on distance-based
+//! redundancy analysis", Ecology 82, 2001.
 
 use rayon::prelude::*;
 
@@ -23,11 +26,11 @@ const ROWS: usize = 4;
 /// Columns summed before their sum joins the rest, which keeps rounding from piling up.
 const RUN: usize = 64;
 
-type Lanes = [f32; LANES];
+type DrawLanes = [f32; LANES];
 
 /// A term under several draws. `orders` and `signs` hold an entry for each item, one draw after another.
 #[derive(Debug, Clone, Copy)]
-pub enum Drawn<'a> {
+pub enum NullDraws<'a> {
     /// `H` averages over each level, and item `i` takes the level of item `orders[i]`.
     Levels { levels: &'a [u32], orders: &'a [u32] },
     /// `H` is the sum of `v v'` over vectors that lie end to end, each permuted in the same way.
@@ -37,17 +40,17 @@ pub enum Drawn<'a> {
 }
 
 /// For each draw, `trace(H M)` in two parts: that from pairs of different items, and that from the diagonal.
-pub fn forms(matrix: &[f32], drawn: Drawn, control: Control) -> Result<Vec<[f64; 2]>> {
+pub fn forms(matrix: &[f32], drawn: NullDraws, control: Control) -> Result<Vec<[f64; 2]>> {
     let items = matrix.len().isqrt();
     let in_range = |numbers: &[u32]| numbers.iter().fold(0, |most, &one| most.max(one as usize)) < items;
     let (entries, fits) = match drawn {
-        Drawn::Levels { levels, orders } => {
+        NullDraws::Levels { levels, orders } => {
             (orders.len(), levels.len() == items && in_range(levels) && in_range(orders))
         }
-        Drawn::Vectors { vectors, orders } => {
+        NullDraws::Vectors { vectors, orders } => {
             (orders.len(), vectors.len().is_multiple_of(items) && in_range(orders))
         }
-        Drawn::Signs(signs) => (signs.len(), true),
+        NullDraws::Signs(signs) => (signs.len(), true),
     };
     if items == 0 || matrix.len() != items * items || !entries.is_multiple_of(items) || !fits {
         return Err(Error::Input(format!(
@@ -65,7 +68,7 @@ pub fn forms(matrix: &[f32], drawn: Drawn, control: Control) -> Result<Vec<[f64;
             }
         };
         match drawn {
-            Drawn::Levels { levels, orders } => {
+            NullDraws::Levels { levels, orders } => {
                 let mut counts = vec![0f32; items];
                 levels.iter().for_each(|&level| counts[level as usize] += 1.0);
                 let values = in_lanes(&orders[span], items, |source| levels[source as usize] as f32);
@@ -73,13 +76,13 @@ pub fn forms(matrix: &[f32], drawn: Drawn, control: Control) -> Result<Vec<[f64;
                     values.iter().map(|lanes| lanes.map(|level| 1.0 / counts[level as usize])).collect();
                 add(form::<true>(matrix, &values, &weights, control)?);
             }
-            Drawn::Vectors { vectors, orders } => {
+            NullDraws::Vectors { vectors, orders } => {
                 for vector in vectors.chunks(items) {
                     let values = in_lanes(&orders[span.clone()], items, |source| vector[source as usize]);
                     add(form::<false>(matrix, &values, &values, control)?);
                 }
             }
-            Drawn::Signs(signs) => {
+            NullDraws::Signs(signs) => {
                 let values = in_lanes(&signs[span], items, f32::from);
                 add(form::<false>(matrix, &values, &values, control)?);
             }
@@ -110,7 +113,7 @@ pub fn orders(blocks: &[u32], first: usize, count: usize, seed: u64, control: Co
 }
 
 /// For each item, its value in each of up to `LANES` draws.
-fn in_lanes<T: Copy>(draws: &[T], items: usize, value: impl Fn(T) -> f32) -> Vec<Lanes> {
+fn in_lanes<T: Copy>(draws: &[T], items: usize, value: impl Fn(T) -> f32) -> Vec<DrawLanes> {
     let mut values = vec![[0.0; LANES]; items];
     for (lane, draw) in draws.chunks(items).enumerate() {
         values.iter_mut().zip(draw).for_each(|(lanes, &entry)| lanes[lane] = value(entry));
@@ -144,8 +147,8 @@ fn shuffled(items: usize, blocks: &[&[usize]], first: usize, seed: u64) -> Vec<[
 /// In each lane, the sum of `weights[i] * term(matrix[i][j], values[i], values[j])` for `i != j`, and for `i == j`.
 fn form<const LEVELS: bool>(
     matrix: &[f32],
-    values: &[Lanes],
-    weights: &[Lanes],
+    values: &[DrawLanes],
+    weights: &[DrawLanes],
     control: Control,
 ) -> Result<[[f64; LANES]; 2]> {
     let items = values.len();
@@ -185,11 +188,11 @@ fn form<const LEVELS: bool>(
 #[inline(always)]
 fn row_sums<const LEVELS: bool>(
     matrix: &[f32],
-    values: &[Lanes],
+    values: &[DrawLanes],
     rows: [usize; ROWS],
     start: usize,
     end: usize,
-) -> [Lanes; ROWS] {
+) -> [DrawLanes; ROWS] {
     let cells = |row: usize| &matrix[rows[row] * values.len()..][start..end];
     let own = [values[rows[0]], values[rows[1]], values[rows[2]], values[rows[3]]];
     let [mut first, mut second, mut third, mut fourth] = [[0.0; LANES]; ROWS];
@@ -205,7 +208,7 @@ fn row_sums<const LEVELS: bool>(
 
 /// A term is the cell if two levels agree, or the cell times the other item's number.
 #[inline(always)]
-fn add_terms<const LEVELS: bool>(sums: &mut Lanes, cell: f32, own: &Lanes, other: &Lanes) {
+fn add_terms<const LEVELS: bool>(sums: &mut DrawLanes, cell: f32, own: &DrawLanes, other: &DrawLanes) {
     for lane in 0..LANES {
         sums[lane] += match LEVELS {
             true if own[lane] == other[lane] => cell,

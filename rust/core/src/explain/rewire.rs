@@ -1,20 +1,32 @@
 //! A random simple graph with the same degrees, by double edge swaps.
 //!
-//! A refused swap counts as a step, which makes all graphs with these degrees equally likely in the limit.
-//! Stopping after a set number of accepted swaps would favour the graphs that allow many.
+//! Method. A step draws two edges `a-b` and `c-d`, and replaces them by `a-d` and `c-b`, unless that would
+//! make a loop or a repeated edge. A short trial finds the share of steps that are accepted, which sets the
+//! number of steps. A graph that links most of its pairs is rewired through its complement.
 //!
-//! Arcs are rewired as the edges of a two-sided graph, from each node to a second copy of each other node. Swaps
-//! alone cannot reverse some cycles of three arcs (Berger and Mueller-Hannemann 2010), so a last pass does that.
+//! Arcs are rewired as the edges of a bipartite graph, from each source to a second copy of each target.
+//! Swaps alone cannot reverse some cycles of three arcs, so a last pass does that.
+//!
+//! Invariant. A refused swap counts as a step, which makes all graphs with these degrees equally likely in
+//! the limit. Stopping after a set number of accepted swaps would favour the graphs that allow many.
+//!
+//! Cost. Constant expected time for each step, and memory in proportion to the edges.
+//!
+//! Source. Fosdick, Larremore, Nishimura and Ugander, "Configuring random graph models with fixed degree
+//! sequences", SIAM Review 60, 2018. The cycles that swaps cannot reverse are described by Berger and
+//! Mueller-Hannemann.
 
 use foldhash::HashSet;
 
-use super::edge_set::{Bits, Edge, EdgeSet, Hashed};
+use super::edge_set::{DenseEdgeSet, Edge, EdgeSet, HashedEdgeSet};
 use crate::graph::{Listing, Network, NodeIds, clean};
 use crate::random::Random;
 use crate::{Control, Error, Graph, Result};
 
 /// Steps are added to make up for refusals, up to this factor. Some graphs, such as stars, refuse all.
 const MOST_STEPS_PER_SWAP: f64 = 20.0;
+/// The trial has a step for each edge, and at least this many, so that a small graph's share of accepted
+/// steps is not too noisy.
 const FEWEST_TRIAL_STEPS: usize = 256;
 /// A bit for each pair of nodes is quicker than hashing, and is used up to this many bits for each edge.
 const MOST_BITS_PER_EDGE: usize = 2048;
@@ -31,7 +43,7 @@ pub fn rewire(
     let second = |node: u32| sides.is_some_and(|sides| sides[node as usize]);
     let (right, left): (Vec<u32>, Vec<u32>) =
         graph.nodes().filter(|&node| graph.degree(node) > 0).partition(|&node| second(node));
-    let pairs = Pairs { left: &left, right: sides.map(|_| &right[..]), copy_offset: 0 };
+    let pairs = AllowedPairs { left: &left, right: sides.map(|_| &right[..]), copy_offset: 0 };
 
     let mut edges = Vec::with_capacity(graph.edge_count());
     control.for_each(graph.edges(), |[u, v]| edges.push(if second(u) { [v, u] } else { [u, v] }))?;
@@ -62,7 +74,7 @@ pub fn rewire_arcs(
             |&node: &u32| degrees[node as usize][1] > 0 && (sides.is_none() || side(node) != from);
         let left: Vec<u32> = (0..nodes).filter(is_source).collect();
         let right: Vec<u32> = (0..nodes).filter(is_target).map(|node| nodes + node).collect();
-        let pairs = Pairs { left: &left, right: Some(&right), copy_offset: nodes };
+        let pairs = AllowedPairs { left: &left, right: Some(&right), copy_offset: nodes };
         let (random, share) = (Random::stream(seed, &[from as u64]), edges.len() as f64 / total as f64);
         let edges = swapped(edges, 2 * nodes as usize, pairs, swaps, random, control.part(share))?;
         arcs.extend(edges.into_iter().map(|[u, copy]| [u, copy - nodes]));
@@ -80,19 +92,20 @@ fn separating<'a>(graph: &Graph, sides: Option<&'a [bool]>) -> Result<Option<&'a
     Ok(sides.filter(|sides| graph.edges().all(|[u, v]| sides[u as usize] != sides[v as usize])))
 }
 
+/// Runs the chain of swaps, with the kind of edge set that suits the density.
 fn swapped(
     edges: Vec<Edge>,
     nodes: usize,
-    pairs: Pairs,
+    pairs: AllowedPairs,
     swaps: f64,
     random: Random,
     control: Control,
 ) -> Result<Vec<Edge>> {
     if nodes * nodes / MOST_BITS_PER_EDGE <= edges.len() {
-        Chain { edges, present: Bits::among(nodes), pairs, random }.run(swaps, control)
+        SwapChain { edges, present: DenseEdgeSet::among(nodes), pairs, random }.run(swaps, control)
     } else {
-        let present = Hashed::with_room_for(edges.len());
-        Chain { edges, present, pairs, random }.run(swaps, control)
+        let present = HashedEdgeSet::with_room_for(edges.len());
+        SwapChain { edges, present, pairs, random }.run(swaps, control)
     }
 }
 
@@ -127,14 +140,14 @@ fn turn_cycles(arcs: &mut [Edge], degrees: &[[u32; 2]], mut random: Random, cont
 
 /// Where an edge may lie: among `left`, or from `left` to `right`.
 #[derive(Clone, Copy)]
-struct Pairs<'a> {
+struct AllowedPairs<'a> {
     left: &'a [u32],
     right: Option<&'a [u32]>,
     /// A node plus this is the same node on the right, to which an edge would be a loop.
     copy_offset: u32,
 }
 
-impl Pairs<'_> {
+impl AllowedPairs<'_> {
     fn count(self) -> usize {
         let left = self.left.len();
         self.right.map_or(left * left.saturating_sub(1) / 2, |right| left * right.len())
@@ -148,14 +161,16 @@ impl Pairs<'_> {
     }
 }
 
-struct Chain<'a, Set> {
+/// The state of the Markov chain: the edges as a list, from which to draw, and as a set, in which to look up.
+struct SwapChain<'a, Set> {
     edges: Vec<Edge>,
     present: Set,
-    pairs: Pairs<'a>,
+    pairs: AllowedPairs<'a>,
     random: Random,
 }
 
-impl<Set: EdgeSet> Chain<'_, Set> {
+impl<Set: EdgeSet> SwapChain<'_, Set> {
+    /// Makes about `swaps` accepted swaps for each edge.
     fn run(mut self, swaps: f64, control: Control) -> Result<Vec<Edge>> {
         control.for_each(&self.edges, |&edge| self.present.toggle(edge))?;
         // A dense graph refuses most swaps, and its complement few.
@@ -176,6 +191,7 @@ impl<Set: EdgeSet> Chain<'_, Set> {
         Ok(self.edges)
     }
 
+    /// Replaces the edges by the allowed pairs that are not edges.
     fn complement(&mut self, control: Control) -> Result<()> {
         self.edges.clear();
         control.for_each(self.pairs.iter(), |pair| {
@@ -188,13 +204,16 @@ impl<Set: EdgeSet> Chain<'_, Set> {
 
     /// Returns how many of the steps were accepted.
     fn walk(&mut self, steps: usize, control: Control) -> Result<usize> {
+        /// The steps that are drawn, and prefetched, together. Their memory fits the first-level cache.
         const BATCH: usize = 64;
+        /// The steps between two reports of progress, which is a few milliseconds of work at most.
+        const STEPS_PER_REPORT: usize = 256 * BATCH;
         let count = self.edges.len() as u64;
         let may_turn = usize::from(self.pairs.right.is_none());
         let (offset, mut accepted) = (self.pairs.copy_offset, 0);
         for done in (0..steps).step_by(BATCH) {
-            if done % (BATCH << 8) == 0 {
-                control.advance((BATCH << 8).min(steps - done) as f64 / steps as f64)?;
+            if done % STEPS_PER_REPORT == 0 {
+                control.advance(STEPS_PER_REPORT.min(steps - done) as f64 / steps as f64)?;
             }
             let picks: [_; BATCH] = std::array::from_fn(|_| {
                 (self.random.below(count) as usize, self.random.below(2 * count) as usize)

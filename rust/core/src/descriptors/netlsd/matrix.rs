@@ -1,12 +1,19 @@
-//! A sparse symmetric matrix with its spectrum in `[-1, 1]`, and its Chebyshev polynomials applied to probes.
+//! A sparse symmetric matrix with its spectrum in `[-1, 1]`, and its Chebyshev polynomials applied to
+//! vectors, which are called *probes*.
 //!
-//! A dense matrix is first reduced to a tridiagonal one with the same spectrum, by Householder's reflections
-//! (Golub and Van Loan, "Matrix Computations", section 8.3). Every sum is taken in a fixed order, so no result
-//! depends on the CPU's vector width.
+//! Method. The polynomials follow from the recurrence `T_(k+1) = 2 M T_k - T_(k-1)`, which is run on a block
+//! of probes at once. A dense matrix is first reduced to a tridiagonal one with the same spectrum, by
+//! Householder's reflections.
+//!
+//! Invariant. Every sum is taken in a fixed order, so no result depends on the CPU's vector width.
+//!
+//! Cost. A step of the recurrence is one pass over the entries. The reduction is cubic in the number of rows.
+//!
+//! Source. Golub and Van Loan, "Matrix Computations", section 8.3, for the reduction.
 
 use fearless_simd::{f64x8, prelude::*};
 
-use super::series::{MAX_STEPS, Moments};
+use super::series::{ChebyshevMoments, MAX_STEPS};
 use crate::measures::paths::ComponentGraph;
 use crate::random::Random;
 use crate::simd::{vector_kernel, vectorised};
@@ -17,20 +24,20 @@ pub const PROBES: usize = 16;
 /// The reduction holds the whole matrix, which takes 512 MB at this size.
 const MAX_REDUCED: usize = 8192;
 
-/// In compressed sparse rows.
-pub struct Symmetric {
+/// A symmetric matrix in compressed sparse rows.
+pub struct SparseSymmetric {
     offsets: Vec<usize>,
     columns: Vec<u32>,
     values: Vec<f64>,
 }
 
-impl Symmetric {
-    /// Each edge has one over the geometric mean of the degrees of its ends.
+impl SparseSymmetric {
+    /// The matrix in which the entry of an edge is one over the geometric mean of the degrees of its ends.
     pub fn normalised_adjacency(component: &ComponentGraph, control: Control) -> Result<Self> {
         let scales: Vec<f64> = (0..component.size())
             .map(|node| 1.0 / (component.neighbours(node).len() as f64).sqrt())
             .collect();
-        let mut matrix = Symmetric::with_capacity(component.size(), 2 * component.edge_count());
+        let mut matrix = SparseSymmetric::with_capacity(component.size(), 2 * component.edge_count());
         control.for_each(scales.iter().enumerate(), |(node, own)| {
             matrix.columns.extend(component.neighbours(node));
             matrix
@@ -44,7 +51,7 @@ impl Symmetric {
     fn with_capacity(rows: usize, entries: usize) -> Self {
         let mut offsets = Vec::with_capacity(rows + 1);
         offsets.push(0);
-        Symmetric { offsets, columns: Vec::with_capacity(entries), values: Vec::with_capacity(entries) }
+        SparseSymmetric { offsets, columns: Vec::with_capacity(entries), values: Vec::with_capacity(entries) }
     }
 
     fn size(&self) -> usize {
@@ -63,16 +70,19 @@ impl Symmetric {
 
     /// Roughly the time to make the [`tridiagonal`](Self::tridiagonal) matrix and probe it with every unit vector.
     pub fn seconds_if_reduced(&self) -> f64 {
-        let size = self.size() as f64;
+        /// Rough nanoseconds for each cell of the dense matrix: to set it up, and in each reflection on average.
+        const SETUP_NS: f64 = 10.0;
+        const REFLECTION_NS: f64 = 0.1;
         if self.size() > MAX_REDUCED {
             return f64::INFINITY;
         }
-        size * size * (0.1 * size + 10.0) / 1e9
+        let size = self.size() as f64;
+        size * size * (REFLECTION_NS * size + SETUP_NS) / 1e9
             + size * probe_seconds(self.size(), 3 * self.size(), MAX_STEPS)
     }
 
     /// A tridiagonal matrix with the same spectrum.
-    pub fn tridiagonal(&self, control: Control) -> Result<Symmetric> {
+    pub fn tridiagonal(&self, control: Control) -> Result<SparseSymmetric> {
         let size = self.size();
         let mut dense = vec![0.0; size * size];
         control.for_each(0..size, |row| {
@@ -87,7 +97,7 @@ impl Symmetric {
                 || reflect(above, size, &mut row[..last], control),
             )?;
         }
-        let mut reduced = Symmetric::with_capacity(size, 3 * size);
+        let mut reduced = SparseSymmetric::with_capacity(size, 3 * size);
         for row in 0..size {
             // The first row has a zero in place of a left neighbour, and the last in place of a right one.
             reduced.columns.extend([row.saturating_sub(1), row, (size - 1).min(row + 1)].map(|at| at as u32));
@@ -98,9 +108,12 @@ impl Symmetric {
     }
 }
 
-/// Measured with vectors of 256 bits, on graphs that fit in the cache.
+/// Roughly the seconds for one probe, with vectors of 256 bits and a graph that fits in the cache.
 fn probe_seconds(rows: usize, entries: usize, steps: usize) -> f64 {
-    steps as f64 * (6.0 * rows as f64 + 1.5 * entries as f64) / PROBES as f64 / 1e9
+    /// The nanoseconds that one step of a block of probes takes for each row, and for each entry.
+    const ROW_NS: f64 = 6.0;
+    const ENTRY_NS: f64 = 1.5;
+    steps as f64 * (ROW_NS * rows as f64 + ENTRY_NS * entries as f64) / PROBES as f64 / 1e9
 }
 
 /// Applies, to both sides of the lower triangle `above`, the reflection that leaves only the last entry of `row`.
@@ -138,7 +151,7 @@ fn reflect(above: &mut [f64], stride: usize, row: &mut [f64], control: Control) 
     Ok(entry)
 }
 
-/// The two have one length.
+/// The dot product of two slices of equal length, in eight partial sums.
 #[inline(always)]
 fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
@@ -151,7 +164,9 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     totals.into_iter().chain(a_rest.iter().zip(b_rest).map(|(a, b)| a * b)).sum()
 }
 
-pub enum Probe {
+/// A vector `z` for which `z' T z` is wanted. Summed over all unit vectors, that is the trace of `T`. For
+/// random signs, it is the trace on average.
+pub enum ProbeVector {
     /// One at this node, and zero elsewhere.
     Unit(u32),
     /// One or minus one at each node, from this stream.
@@ -161,41 +176,42 @@ pub enum Probe {
 /// Each probe's entry at one node.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Entries([[f64; 8]; PROBES / 8]);
+struct ProbeEntries([[f64; 8]; PROBES / 8]);
 
 /// The last two polynomials of the matrix, applied to a block of probes.
-pub struct Vectors {
-    before: Vec<Entries>,
-    now: Vec<Entries>,
+pub struct Recurrence {
+    before: Vec<ProbeEntries>,
+    now: Vec<ProbeEntries>,
     /// For each probe `z` of the last block, `z' T z` for each polynomial `T`.
-    pub moments: Vec<Moments>,
+    pub moments: Vec<ChebyshevMoments>,
 }
 
-impl Vectors {
+impl Recurrence {
     pub fn new(size: usize) -> Self {
-        let zeros = vec![Entries::default(); size];
-        Vectors { before: zeros.clone(), now: zeros, moments: Vec::new() }
+        let zeros = vec![ProbeEntries::default(); size];
+        Recurrence { before: zeros.clone(), now: zeros, moments: Vec::new() }
     }
 
-    /// Step `k` gives the moments `2k - 1` and `2k`, since `2 T_a T_b = T_(a+b) + T_(a-b)`.
+    /// Fills `moments` for a block of probes. Step `k` gives the moments `2k - 1` and `2k`, since `2 T_a T_b
+    /// = T_(a+b) + T_(a-b)`.
     pub fn find_moments(
         &mut self,
-        matrix: &Symmetric,
-        probes: &[Probe],
+        matrix: &SparseSymmetric,
+        probes: &[ProbeVector],
         steps: usize,
         control: Control,
     ) -> Result<()> {
-        self.before.fill(Entries::default());
-        self.now.fill(Entries::default());
+        self.before.fill(ProbeEntries::default());
+        self.now.fill(ProbeEntries::default());
         self.moments.clear();
         self.moments.resize(probes.len(), [0.0; 2 * MAX_STEPS + 1]);
         for (lane, (probe, moments)) in probes.iter().zip(&mut self.moments).enumerate() {
             moments[0] = match probe {
-                Probe::Unit(node) => {
+                ProbeVector::Unit(node) => {
                     self.now[*node as usize].0.as_flattened_mut()[lane] = 1.0;
                     1.0
                 }
-                Probe::Signs(random) => {
+                ProbeVector::Signs(random) => {
                     let mut random = random.clone();
                     control.for_each(&mut self.now, |entries| {
                         entries.0.as_flattened_mut()[lane] = 1.0 - 2.0 * (random.bits() >> 63) as f64;
@@ -216,7 +232,12 @@ impl Vectors {
     }
 
     /// Makes `factor * matrix * now - before` the new `now`. Returns its products with the old one and with itself.
-    fn advance(&mut self, matrix: &Symmetric, factor: f64, control: Control) -> Result<[Entries; 2]> {
+    fn advance(
+        &mut self,
+        matrix: &SparseSymmetric,
+        factor: f64,
+        control: Control,
+    ) -> Result<[ProbeEntries; 2]> {
         let (now, before) = (&self.now[..], &mut self.before[..]);
         let products = vector_kernel!(simd => {
             let zeros = [f64x8::splat(simd, 0.0); PROBES / 8];
@@ -236,7 +257,7 @@ impl Vectors {
                     squares[half] += new * new;
                 }
             }
-            Ok([Entries(mixed.map(Into::into)), Entries(squares.map(Into::into))])
+            Ok([ProbeEntries(mixed.map(Into::into)), ProbeEntries(squares.map(Into::into))])
         });
         std::mem::swap(&mut self.before, &mut self.now);
         products

@@ -17,8 +17,8 @@
 mod matrix;
 mod series;
 
-use matrix::{PROBES, Probe, Symmetric, Vectors};
-use series::{MAX_STEPS, Moments, TIMES};
+use matrix::{PROBES, ProbeVector, Recurrence, SparseSymmetric};
+use series::{ChebyshevMoments, MAX_STEPS, TIMES};
 
 use super::{check_time, vectors};
 use crate::distance::{Descriptor, Input, Kernel, View};
@@ -33,7 +33,12 @@ const TRUNCATION_SHARE: f64 = 0.02;
 /// A normal error exceeds 2.24 times its root mean square with a probability of at most 2.5%. The rest allows for
 /// that size being estimated, from as few as [`FIRST_PROBES`].
 const MARGIN: f64 = 2.5;
+/// The random probes that are drawn before their spread is first judged. One block would judge it too
+/// roughly.
 const FIRST_PROBES: usize = 2 * PROBES;
+/// Random probes are tried only if the exact answer would cost this many times as much as the first of them.
+const LEAST_SAVING: f64 = 4.0;
+/// What a user can do about a heat trace that would take too long.
 const REMEDY: &str = "give a larger tolerance";
 
 pub struct NetLsd;
@@ -82,15 +87,16 @@ struct Traces<'a> {
     /// Errors of different components are independent, so each may have a variance in proportion to its size.
     /// That is the expected squared error of its heat trace, before the division by the number of nodes.
     variance_for_a_node: f64,
-    sums: Moments,
+    sums: ChebyshevMoments,
     is_estimate: bool,
     components: u64,
 }
 
 impl Traces<'_> {
+    /// Adds the traces of one component, estimated or exact, whichever is cheaper.
     fn add(&mut self, component: &ComponentGraph, control: Control) -> Result<()> {
         self.components += 1;
-        let (size, matrix) = (component.size(), Symmetric::normalised_adjacency(component, control)?);
+        let (size, matrix) = (component.size(), SparseSymmetric::normalised_adjacency(component, control)?);
         let (for_a_probe, by_reduction) =
             (matrix.seconds_for_a_probe(self.steps), matrix.seconds_if_reduced());
         let exactly = by_reduction.min(for_a_probe * size as f64);
@@ -99,30 +105,30 @@ impl Traces<'_> {
         }
         self.check_time(component, exactly)?;
         let matrix = if exactly == by_reduction { matrix.tridiagonal(control)? } else { matrix };
-        let probes: Vec<_> = (0..size as u32).map(Probe::Unit).collect();
+        let probes: Vec<_> = (0..size as u32).map(ProbeVector::Unit).collect();
         let sums = &mut self.sums;
         probe(component, &matrix, &probes, self.steps, control, |moments| add_to(sums, moments, 1.0))
     }
 
-    /// Adds an estimate and returns true, unless that would take longer than the exact answer's seconds.
+    /// Adds an estimate from random probes and returns true. If that would take longer than `exactly`, which
+    /// is the seconds that the exact answer takes, it adds nothing and returns false.
     fn estimate(
         &mut self,
         component: &ComponentGraph,
-        matrix: &Symmetric,
+        matrix: &SparseSymmetric,
         exactly: f64,
         control: Control,
     ) -> Result<bool> {
         let allowed = self.variance_for_a_node * component.size() as f64;
-        let (mut sample, mut wanted) = (Sample::default(), FIRST_PROBES as f64);
+        let (mut sample, mut wanted) = (ProbeSample::default(), FIRST_PROBES as f64);
         while wanted > sample.count {
-            // A trial is not worth making unless it costs a small part of the exact answer.
-            let needed = if sample.count == 0.0 { 4.0 * wanted } else { wanted - sample.count };
+            let needed = if sample.count == 0.0 { LEAST_SAVING * wanted } else { wanted - sample.count };
             if needed * matrix.seconds_for_a_probe(self.steps) >= exactly {
                 return Ok(false);
             }
             self.check_time(component, wanted * matrix.seconds_for_a_probe(self.steps))?;
             let numbers = sample.count as u64..(wanted as u64).next_multiple_of(PROBES as u64);
-            let signs = |number| Probe::Signs(Random::stream(self.seed, &[self.components, number]));
+            let signs = |number| ProbeVector::Signs(Random::stream(self.seed, &[self.components, number]));
             let (probes, steps): (Vec<_>, _) = (numbers.map(signs).collect(), self.steps);
             probe(component, matrix, &probes, steps, control, |moments| sample.add(moments, steps))?;
             wanted = (sample.variance_of_one() / allowed).ceil();
@@ -132,7 +138,8 @@ impl Traces<'_> {
         Ok(true)
     }
 
-    /// The rest of the graph is taken to cost as much for each edge as this component does.
+    /// Refuses the graph if it would take too long, given the seconds for one component. The rest of the
+    /// graph is taken to cost as much for each edge as a large component does.
     fn check_time(&self, component: &ComponentGraph, seconds: f64) -> Result<()> {
         let share = component.edge_count() as f64 / self.graph.edge_count() as f64;
         check_time(
@@ -146,41 +153,41 @@ impl Traces<'_> {
 /// Visits the moments of each probe, in order.
 fn probe(
     component: &ComponentGraph,
-    matrix: &Symmetric,
-    probes: &[Probe],
+    matrix: &SparseSymmetric,
+    probes: &[ProbeVector],
     steps: usize,
     control: Control,
-    mut visit: impl FnMut(&Moments),
+    mut visit: impl FnMut(&ChebyshevMoments),
 ) -> Result<()> {
     component.search_batches(
         probes.chunks(PROBES),
         control,
-        || Vectors::new(component.size()),
+        || Recurrence::new(component.size()),
         |vectors, probes| vectors.find_moments(matrix, probes, steps, control),
         |vectors| vectors.moments.iter().for_each(&mut visit),
     )
 }
 
-fn add_to(sums: &mut Moments, moments: &Moments, weight: f64) {
+fn add_to(sums: &mut ChebyshevMoments, moments: &ChebyshevMoments, weight: f64) {
     sums.iter_mut().zip(moments).for_each(|(sum, moment)| *sum += weight * moment);
 }
 
 /// The random probes of one component, with the spread of their heat traces by Welford's method.
-struct Sample {
+struct ProbeSample {
     count: f64,
-    sums: Moments,
+    sums: ChebyshevMoments,
     mean: [f64; TIMES],
     squares: f64,
 }
 
-impl Default for Sample {
+impl Default for ProbeSample {
     fn default() -> Self {
-        Sample { count: 0.0, sums: [0.0; 2 * MAX_STEPS + 1], mean: [0.0; TIMES], squares: 0.0 }
+        ProbeSample { count: 0.0, sums: [0.0; 2 * MAX_STEPS + 1], mean: [0.0; TIMES], squares: 0.0 }
     }
 }
 
-impl Sample {
-    fn add(&mut self, moments: &Moments, steps: usize) {
+impl ProbeSample {
+    fn add(&mut self, moments: &ChebyshevMoments, steps: usize) {
         self.count += 1.0;
         add_to(&mut self.sums, moments, 1.0);
         for (mean, heat) in self.mean.iter_mut().zip(series::heat(&moments[..=2 * steps])) {

@@ -13,12 +13,14 @@ pub const TIMES: usize = 250;
 pub const MAX_STEPS: usize = 44;
 
 /// A trace, or one probe's share of it, for each polynomial.
-pub type Moments = [f64; 2 * MAX_STEPS + 1];
+pub type ChebyshevMoments = [f64; 2 * MAX_STEPS + 1];
 
 /// For each polynomial, its coefficient at each time.
 static COEFFICIENTS: LazyLock<Vec<[f64; TIMES]>> = LazyLock::new(|| {
     /// The ratios of Bessel functions are found backwards from here, where their start no longer matters.
     const START: usize = 4 * MAX_STEPS;
+    /// Smaller terms are far below rounding. They are dropped, since arithmetic on subnormal numbers is slow.
+    const NEGLIGIBLE: f64 = 1e-30;
     let mut coefficients = vec![[0.0; TIMES]; 2 * MAX_STEPS + 1];
     for index in 0..TIMES {
         let time = 10f64.powf(4.0 * index as f64 / (TIMES - 1) as f64 - 2.0);
@@ -31,8 +33,8 @@ static COEFFICIENTS: LazyLock<Vec<[f64; TIMES]>> = LazyLock::new(|| {
             terms[order] *= terms[order - 1];
         }
         let total: f64 = terms.iter().rev().sum();
-        // Terms far below rounding are dropped, since arithmetic on subnormal numbers is slow.
-        for (row, term) in coefficients.iter_mut().zip(terms).filter(|&(_, term)| term > 1e-30) {
+
+        for (row, term) in coefficients.iter_mut().zip(terms).filter(|&(_, term)| term > NEGLIGIBLE) {
             row[index] = term / total;
         }
     }

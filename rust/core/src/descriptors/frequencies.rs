@@ -1,6 +1,8 @@
-//! The distinct values of a column of whole numbers, and their ranks.
+//! The distinct values in a column of whole numbers, with their frequencies and their ranks.
 //!
-//! Most counts at a node are small, so those go in a table and only the rest are sorted.
+//! Method. Most counts at a node are small, so those are counted in a table and only the rest are sorted.
+//!
+//! Cost. Linear in the number of values, apart from that sort.
 
 use crate::sorting::sort;
 use crate::{Control, Result};
@@ -8,14 +10,14 @@ use crate::{Control, Result};
 /// The table may have this many places for each value, which keeps clearing it cheaper than sorting.
 const PLACES_FOR_A_VALUE: u64 = 4;
 
-pub struct Tally {
+pub struct Frequencies {
     /// The count of each small value.
     small: Vec<u32>,
     /// The other values in increasing order, with their counts.
     large: Vec<(u64, u32)>,
 }
 
-impl Tally {
+impl Frequencies {
     pub fn of(values: &[u64], control: Control) -> Result<Self> {
         let largest = values.iter().copied().max().unwrap_or(0);
         let mut small = vec![0; largest.min(PLACES_FOR_A_VALUE * values.len() as u64) as usize + 1];
@@ -28,7 +30,7 @@ impl Tally {
         }
         sort(&mut large, control)?;
         let large = large.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect();
-        Ok(Tally { small, large })
+        Ok(Frequencies { small, large })
     }
 
     /// Each distinct value in increasing order, with its count.
@@ -40,7 +42,7 @@ impl Tally {
     /// For each value, how many are below it less how many are above. That is twice its rank less twice the mean
     /// rank, where equal values share their mean rank.
     pub fn centred_ranks(values: &[u64], control: Control) -> Result<Vec<i32>> {
-        let Tally { mut small, mut large } = Tally::of(values, control)?;
+        let Frequencies { mut small, mut large } = Frequencies::of(values, control)?;
         let (total, mut below) = (values.len() as u32, 0u32);
         // Each count is replaced by the rank of its value, in two's complement.
         for count in small.iter_mut().chain(large.iter_mut().map(|(_, count)| count)) {

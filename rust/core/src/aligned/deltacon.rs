@@ -1,19 +1,25 @@
-//! The affinities of DeltaCon (Koutra, Vogelstein and Faloutsos 2013), computed exactly.
+//! The node affinities of DeltaCon, computed exactly.
 //!
-//! The affinities are `S = inverse(I + e^2 D - e A)`, for the adjacency matrix `A`, the degrees `D` and
-//! `e = 1 / (1 + largest degree)`. The descriptor is `sqrt(S) - I`, which is zero between components and for an
-//! isolated node, and so also for a node that the network lacks. Each pair is stored once, times the root of two.
+//! Method. The affinities are `S = inverse(I + e^2 D - e A)`, for the adjacency matrix `A`, the degrees `D`
+//! and `e = 1 / (1 + largest degree)`. The descriptor is `sqrt(S) - I`, taken entry by entry. It is zero
+//! between components and for an isolated node, and so also for a node that the network lacks. Each pair is
+//! stored once, multiplied by the square root of two so that it counts twice in a sum of squares. Each
+//! component's matrix is inverted in place by the sweep operator, a block of pivots at a time.
 //!
-//! Each component is inverted in place by the sweep operator (Goodnight 1979), a block of pivots at a time, which
-//! takes `n^3 / 2` multiplications for `n` nodes. The matrix is diagonally dominant with no positive entry off the
-//! diagonal, so it needs no pivoting, and even the smallest affinity keeps its relative accuracy.
+//! Invariant. The matrix is diagonally dominant with no positive entry off the diagonal. It therefore needs
+//! no pivoting, and even the smallest affinity keeps its relative accuracy.
+//!
+//! Cost. `n^3 / 2` multiplications and `n^2 / 2` stored numbers for a component of `n` nodes.
+//!
+//! Source. Koutra, Vogelstein and Faloutsos, "DeltaCon: a principled massive-graph similarity function", SDM
+//! 2013. Goodnight, "A tutorial on the SWEEP operator", The American Statistician 33, 1979.
 
 use std::f64::consts::SQRT_2;
 
 use rayon::prelude::*;
 
-use super::links::Nodes;
-use super::panel::{Panel, add_products};
+use super::dense_product::{PackedMatrix, add_products};
+use super::links::NodeOrder;
 use crate::distance::Descriptor;
 use crate::graph::Components;
 use crate::simd::vectorised;
@@ -27,7 +33,7 @@ const BLOCK: usize = 48;
 /// Smaller affinities count as zero. Their products would be subnormal numbers, on which many CPUs are very slow.
 const NEGLIGIBLE: f64 = 1e-150;
 
-pub fn describe(graph: &Graph, nodes: &Nodes, control: Control) -> Result<Descriptor> {
+pub fn describe(graph: &Graph, nodes: &NodeOrder, control: Control) -> Result<Descriptor> {
     let components = Components::of(graph, control)?;
     let cells = |size: usize| size * (size + 1) / 2;
     let count: usize =
@@ -97,7 +103,8 @@ fn sweep(rows: &mut [&mut [f64]], control: Control) -> Result<()> {
         );
         let outside = || (0..pivots.start).chain(pivots.end..size);
         if width < size {
-            let (mut columns, mut swept) = (Panel::zeros(size, width), Panel::zeros(width, width));
+            let (mut columns, mut swept) =
+                (PackedMatrix::zeros(size, width), PackedMatrix::zeros(width, width));
             for i in outside() {
                 (0..width).for_each(|k| *columns.at(i, k) = flushed(cell(rows, i, first + k)));
             }
@@ -108,7 +115,7 @@ fn sweep(rows: &mut [&mut [f64]], control: Control) -> Result<()> {
             // The swept square is minus the inverse, so these are minus `C inverse(P)`.
             let mut factors = vec![0.0; size * width];
             add_products(&columns, &swept, &mut factors.chunks_mut(width).collect::<Vec<_>>(), control)?;
-            let mut packed = Panel::zeros(size, width);
+            let mut packed = PackedMatrix::zeros(size, width);
             for i in outside() {
                 (0..width).for_each(|k| *packed.at(i, k) = flushed(factors[i * width + k]));
             }
@@ -127,7 +134,7 @@ fn sweep(rows: &mut [&mut [f64]], control: Control) -> Result<()> {
     Ok(())
 }
 
-/// The same for a small square matrix, one pivot at a time.
+/// Replaces a small square matrix by minus its inverse, one pivot at a time.
 #[inline(always)]
 fn sweep_square(square: &mut [f64], width: usize) {
     let mut pivot_row = [0.0; BLOCK];
