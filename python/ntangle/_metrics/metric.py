@@ -29,7 +29,7 @@ def _linear_seconds(length: float) -> float:
     *("check", "check_choice_of_size", "has_kernel", "labelled", "nbytes", "pair_seconds", "part"),
     *("reads_sides", "seconds", "uses_cuts", "uses_weights", "version"),
 )
-@dataclass(frozen=True, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Metric:
     """One way to measure the distance between two networks.
 

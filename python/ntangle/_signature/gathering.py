@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import count, groupby, islice
 from typing import Any
 
@@ -30,8 +30,6 @@ from ntangle._signature.single import Signature
 from ntangle._signature.table import SignatureTable
 from ntangle._tables import id_text
 
-_PATH = (str, os.PathLike)
-
 
 def gather(
     items: Any,
@@ -50,7 +48,7 @@ def gather(
     execution = Execution(_checks.threads(given.get("threads")), executor, root)
     items = list(items) if isinstance(items, Iterator) else items
     keys, values = _opened(items)
-    ready = {place: item for place, item in enumerate(values) if isinstance(item, Signature | Signatures)}
+    ready = {place: item for place, item in enumerate(values) if _kind(type(item)) in (Signature, Signatures)}
     if not ready:
         options = options_for([one.name for one in named], given)
         return _checked(execution.compute(collection(items), options, given.get("weighted")), named)
@@ -123,9 +121,11 @@ def _opened(items: Any) -> tuple[list[str] | None, list[Any]]:
 
 def _loaded(item: Any) -> Any:
     """The signatures that a path or a pattern names, or else the item itself."""
+    if _kind(type(item)) is not str:
+        return item
     if storage.is_saved(item):
         return load(item)
-    if isinstance(item, _PATH) and os.fsdecode(item).endswith(storage.SUFFIX) and not os.path.isdir(item):
+    if os.fsdecode(item).endswith(storage.SUFFIX) and not os.path.isdir(item):
         first, *rest = map(load, expand(item)[0])
         return first.join(*rest)
     return item
@@ -156,19 +156,19 @@ def _collected(named: Mapping[str, Signature]) -> Signatures:
     return Signatures(Contents.of_rows({name: one.table for name, one in named.items()}))
 
 
-def _kind(item: Any) -> type:
-    """Neighbouring items of one kind are handled together. ``str`` is a path, and ``object`` a graph."""
-    kinds = (Signatures, Signature, Networks)
-    return next(
-        (kind for kind in kinds if isinstance(item, kind)), str if isinstance(item, _PATH) else object
-    )
+@lru_cache(maxsize=64)
+def _kind(cls: type) -> type:
+    """How the items of a class are handled: ``str`` stands for any path, and ``object`` for any graph."""
+    if issubclass(cls, str | os.PathLike):
+        return str
+    return next((kind for kind in (Signatures, Signature, Networks) if issubclass(cls, kind)), object)
 
 
 def _listed(items: list[Any], compute: partial[Signatures], read: partial[Networks]) -> Iterator[Signatures]:
     """The signatures of a list. Items with no name are named by position, or by the next free number."""
     taken = {name for item in items if isinstance(item, Signatures) for name in item}
     position = 0
-    for kind, group in groupby(items, _kind):
+    for kind, group in groupby(items, lambda item: _kind(type(item))):
         run = list(group)
         if kind in (Signatures, Networks):
             parts = run if kind is Signatures else [compute(networks) for networks in run]
@@ -192,7 +192,7 @@ def _keyed(
         raise InputError(
             f"two keys both give the name {Counter(keys).most_common(1)[0][0]!r}, since names are text"
         )
-    for kind, group in groupby(zip(keys, items, strict=True), lambda pair: _kind(pair[1])):
+    for kind, group in groupby(zip(keys, items, strict=True), lambda pair: _kind(type(pair[1]))):
         named = dict(group)
         if kind is Signatures:
             yield from (Signatures(several.contents.prefixed(key)) for key, several in named.items())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from ntangle import _checks, _core
@@ -94,7 +95,8 @@ class Options:
     @property
     def metrics(self) -> tuple[str, ...]:
         """The names of the metrics that these signatures serve."""
-        return tuple(name for name, metric in METRICS.items() if metric.part in self.parts)
+        parts = self.parts
+        return tuple(name for name, metric in METRICS.items() if metric.part in parts)
 
     @property
     def kernel_metrics(self) -> list[Metric]:
@@ -156,12 +158,11 @@ class Options:
 
     def current(self) -> Options:
         """These options with the versions of this release, whichever release they came from."""
-        return replace(
-            self,
-            sampler=SAMPLER_VERSION,
-            profile_parts=tuple(profile.parts(self.directed)) * self.profile,
-            descriptors=_versions(self.kernel_metrics),
-        )
+        parts = tuple(profile.parts(self.directed)) if self.profile else ()
+        descriptors = _versions(self.kernel_metrics)
+        if (self.sampler, self.profile_parts, self.descriptors) == (SAMPLER_VERSION, parts, descriptors):
+            return self
+        return replace(self, sampler=SAMPLER_VERSION, profile_parts=parts, descriptors=descriptors)
 
     def keeping(self, parts: Collection[str]) -> Options:
         """These options for the given parts alone. Options that only other parts took are reset."""
@@ -236,24 +237,32 @@ def options_for(metric: Iterable[str] | str | None, given: Mapping[str, Any]) ->
 
     An option that none of the metrics takes is refused.
     """
-    metrics = [*metrics_named(metric or "ks"), *[PROFILE] * bool(given.get("profile"))]
+    with_profile = given.get("profile") is not None and _checks.true_or_false("profile", given["profile"])
+    metrics = (*metrics_named(metric or "ks"), *[PROFILE] * with_profile)
     check_options(metrics, given)
+    chooses_subgraphs = any(given.get(name) is not None for name in SAMPLING_OPTIONS)
+    defaults = _defaults(metrics, chooses_subgraphs, bool(given.get("weighted")))
+    return defaults.updated({**given, "profile": None}).current()
+
+
+@lru_cache(maxsize=256)
+def _defaults(metrics: tuple[Metric, ...], chooses_subgraphs: bool, weighted: bool) -> Options:
+    """The options that the user's keywords are laid over. They are kept, since users call in loops."""
     parts = {one.part for one in metrics}
-    if SUBGRAPHS in parts or (
-        PROFILES in parts and any(given.get(name) is not None for name in SAMPLING_OPTIONS)
-    ):
-        base = Options()
+    if SUBGRAPHS in parts or (PROFILES in parts and chooses_subgraphs):
+        base = Options(tolerance=WEIGHTED_TOLERANCE if weighted else DEFAULT_TOLERANCE)
     elif PROFILES in parts:
         # A profile samples some small subgraphs. Unless others are asked for, those are the signature too.
-        walks = profile.WALKS_OF_A_CUT if given.get("weighted") else profile.WALKS
+        walks = profile.WALKS_OF_A_CUT if weighted else profile.WALKS
         base = Options(profile.SIZES, statistics=profile.STATISTICS, tolerance=None, samples=walks)
     else:
         base = Options(sizes=(), statistics=())
-    weighted = None if any(one.weights == "always" for one in metrics) else False
-    base = replace(base, weighted=weighted, descriptors=_versions([one for one in metrics if one.has_kernel]))
-    if given.get("weighted") and base.sizes and base.tolerance:
-        base = replace(base, tolerance=WEIGHTED_TOLERANCE)
-    return replace(base.updated(given), profile=PROFILES in parts).current()
+    return replace(
+        base,
+        profile=PROFILES in parts,
+        weighted=None if any(one.weights == "always" for one in metrics) else False,
+        descriptors=_versions([one for one in metrics if one.has_kernel]),
+    )
 
 
 def spell_sizes(sizes: Iterable[int]) -> str:

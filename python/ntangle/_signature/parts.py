@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +18,7 @@ from ntangle._errors import InputError
 from ntangle._metrics import METRICS, Metric
 from ntangle._metrics.metric import PROFILES, SUBGRAPHS
 from ntangle._signature import cuts, profile
+from ntangle._signature.options import Options
 from ntangle._words import listed
 
 if TYPE_CHECKING:
@@ -71,13 +74,12 @@ class _SubgraphPart(SignaturePart):
         return self.table.largest_components < sizes[0] if len(sizes) == 1 else None
 
     def _of_cut(self, cut: int, count: int, sizes: Sequence[int], statistic: str | None) -> Pairs:
-        options, parts = self.table.options, {}
-        for size in sizes:
-            for name in options.statistics if statistic is None else [statistic]:
-                slot = options.slot(size, name, cut)
-                low, high = _core.signatures.value_range(name, int(size))
-                parts[f"{name}, n = {size}"] = Part(slot, self.metric.name, 1.0, max(high - low, 1))
-        return DistributionPairs(self.table.distributions, parts)
+        options = self.table.options
+        if statistic is not None:
+            options.slot(sizes[0], statistic)  # Refuses a statistic that is not held.
+        statistics = options.statistics if statistic is None else (statistic,)
+        terms = _terms(options, tuple(sizes), statistics, cut, self.metric.name)
+        return DistributionPairs(self.table.distributions, terms)
 
     def _errors(self, sizes: Sequence[int]) -> NDArray[np.float64]:
         """The mean over the sizes that the row reaches. A size that it does not reach adds no error."""
@@ -88,6 +90,19 @@ class _SubgraphPart(SignaturePart):
             # A cut may reach only some of the sizes, so only the largest error is a safe bound.
             return np.asarray(np.nan_to_num(errors).max(axis=1))
         return np.asarray(np.nansum(errors, axis=1) / np.maximum((~np.isnan(errors)).sum(axis=1), 1))
+
+
+@lru_cache(maxsize=256)
+def _terms(
+    options: Options, sizes: tuple[int, ...], statistics: tuple[str, ...], cut: int, metric: str
+) -> Mapping[str, Part]:
+    """The named terms of a distance between subgraph distributions. They are kept for calls in a loop."""
+    terms = {}
+    for size, name in product(sizes, statistics):
+        slot = options.slot(size, name, cut)
+        low, high = _core.signatures.value_range(name, int(size))
+        terms[f"{name}, n = {int(size)}"] = Part(slot, metric, 1.0, max(high - low, 1))
+    return terms
 
 
 class _ProfilePart(SignaturePart):

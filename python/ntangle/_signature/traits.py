@@ -61,7 +61,9 @@ def used_weights(table: SignatureTable, metric: Metric) -> bool:
 
 def check_links_say_something(table: SignatureTable) -> None:
     """Refuses to compare by links alone when most networks are weighted and nearly complete."""
-    full = weights_differ(table) & (table.nodes >= _FEWEST_NODES) & (_densities(table) >= NEARLY_COMPLETE)
+    if not (weighted := weights_differ(table)).any():
+        return
+    full = weighted & (table.nodes >= _FEWEST_NODES) & (_densities(table) >= NEARLY_COMPLETE)
     if (count := int(full.sum())) > len(table) / 2:
         share = f"at least {NEARLY_COMPLETE:.0%}"
         subject = (
