@@ -129,4 +129,4 @@ def test_new_files_are_read_as_the_saved_ones_were(tmp_path, command):
     command("signature", saved, new, "--out", saved)
     assert nt.load(saved)["new"] == expected
     refused = command("compare", saved, "--min-weight", 3, "--out", tmp_path / "out")
-    assert refused.exit_code == 1 and "min_weight=7.0, not 3.0" in refused.stderr
+    assert refused.exit_code == 1 and "min_weight=7.0 (--min-weight), not 3.0" in refused.stderr
