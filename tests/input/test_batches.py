@@ -10,7 +10,7 @@ import pytest
 
 import ntangle as nt
 from ntangle._formats import variables
-from ntangle._input import collection, file_reader
+from ntangle._input import collection, file_source
 from ntangle._network import source
 
 QUICK = {"sizes": [3], "samples": 50}
@@ -19,7 +19,7 @@ QUICK = {"sizes": [3], "samples": 50}
 @pytest.fixture
 def folder(write, monkeypatch):
     """Tiny files of many nodes, a stack and a file that is no network, under limits that divide them."""
-    monkeypatch.setattr(file_reader, "_LEAST_ROOM", 50_000)
+    monkeypatch.setattr(file_source, "_LEAST_ROOM", 50_000)
     monkeypatch.setattr(variables, "BATCH_EDGES", 100)
     for number in range(12):
         path = write(

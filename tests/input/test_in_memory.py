@@ -178,3 +178,13 @@ def test_options_apply_to_networks_that_are_clean_already():
     strong = sum(weight >= 4 for *_, weight in nx.karate_club_graph().edges(data="weight"))
     assert nt.read(networks, min_weight=4)["0"].num_edges == strong
     assert nt.network(networks["0"], min_weight=4).node_attributes["club"]["33"] == "Officer"
+
+
+def test_networks_show_themselves_in_a_notebook():
+    graph = nx.DiGraph([(0, 1), (1, 1)])
+    graph.nodes[0]["<b>"] = 2
+    networks = nt.read({"<i>": graph})
+    assert networks._ipython_key_completions_() == ["<i>"]
+    whole, one = networks._repr_html_(), networks["<i>"]._repr_html_()
+    assert "&lt;i&gt;" in whole and "<i>" not in whole and "loops" in whole and "repeats" not in whole
+    assert "It is directed and unweighted." in one and "&lt;b&gt;" in one and "loops: 1" in one

@@ -95,6 +95,6 @@ def test_limits_travel_with_the_sources(write, limit):
 
 
 def test_bad_limits():
-    for changes in ({"node": 5}, {"nodes": -1}):
+    for changes in ({"nodes": 2.5}, {"nodes": -1}):
         with pytest.raises(nt.InputError, match="node"):
             nt.limits(**changes)

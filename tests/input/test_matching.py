@@ -67,3 +67,8 @@ def test_values_that_cannot_be_matched(given, message):
     table = match_table(pd.DataFrame({"file": NAMES, "kind": VALUES}), NAMES).table
     with pytest.raises(nt.InputError, match=message):
         match_values(given, NAMES, "label", metadata=table)
+
+
+def test_keys_that_name_no_network_are_not_called_a_table():
+    with pytest.raises(nt.InputError, match=r"none of their keys \('x'\) names one of 'a' and 'b'"):
+        match_values({"x": 1}, ["a", "b"], "colour")

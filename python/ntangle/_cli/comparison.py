@@ -171,9 +171,8 @@ def _write_further(
 def _refuse_too_many(parts: list[Any]) -> None:
     """Refuses before any signature is computed. The networks are counted only if there could be too many."""
     from ntangle._comparison.comparison import MAX_NETWORKS, check_count
-    from ntangle._network.pieces import most_networks
 
-    most = (most_networks(part) if isinstance(part, nt.Networks) else len(part) for part in parts)
+    most = (part.loader.most_networks if isinstance(part, nt.Networks) else len(part) for part in parts)
     if sum(most) > MAX_NETWORKS:
         check_count(sum(map(len, parts)))
 

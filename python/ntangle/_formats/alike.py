@@ -12,8 +12,9 @@ from pathlib import Path
 from ntangle._core import formats
 from ntangle._errors import InputError
 from ntangle._formats import delimited
+from ntangle._formats.format import Request
 from ntangle._formats.options import ReadOptions
-from ntangle._formats.table import choices_of, is_measured
+from ntangle._formats.table import choices_of, is_measured, possible_pairs
 from ntangle._network import Draft
 from ntangle._tables import Schema, declared, headings
 from ntangle._tables.header import has_known_words
@@ -28,11 +29,11 @@ def read_alike(paths: list[str], options: ReadOptions, threads: int | None) -> l
     if len(paths) < 2 or options.by is not None or options.bipartite or callable(options.weight):
         return drafts
     for opening, members in formats.read_plain_lists(paths, MOST_BYTES, options.limits, threads):
-        if len(members) < 2 or (found := _model(paths[members[0][0]], opening, options)) is None:
+        if len(members) < 2 or (found := _read_first(paths[members[0][0]], opening, options)) is None:
             continue
         model, schema, comments = found
         measured = is_measured(model, schema)
-        for place, listing, third, (sources, targets), first in members:
+        for place, listing, third, ends, first in members:
             if first and has_known_words([*first, "0"]):
                 continue
             draft = Draft(listing, unread_numbers=model.unread_numbers, schema=schema)
@@ -42,8 +43,8 @@ def read_alike(paths: list[str], options: ReadOptions, threads: int | None) -> l
                 draft.edge_attributes = {
                     name: third.astype(values.dtype) for name, values in model.edge_attributes.items()
                 }
-            if measured and min(sources, targets) > 1 and listing.num_links >= listing.num_nodes:
-                draft.pairs = sources * targets
+            if measured and listing.num_links >= listing.num_nodes:
+                draft.pairs = possible_pairs(*ends)
             if schema.directed is not None:
                 listing.declare(schema.directed)
             if not comments or not declared.shortfall(comments, listing.num_nodes, listing.num_links):
@@ -51,11 +52,11 @@ def read_alike(paths: list[str], options: ReadOptions, threads: int | None) -> l
     return drafts
 
 
-def _model(path: str, opening: int, options: ReadOptions) -> tuple[Draft, Schema, list[str]] | None:
+def _read_first(path: str, opening: int, options: ReadOptions) -> tuple[Draft, Schema, list[str]] | None:
     """A member's draft, schema and comments, unless the other members' values could give another schema."""
     try:
         text = Path(path).read_bytes()
-        [draft] = delimited.read(text, options, 1)
+        [draft] = delimited.read(Request(text, options, 1))
     except (InputError, OSError):
         return None
     outline, schema = delimited.TextTable(text, choices_of(options)).outline, draft.schema

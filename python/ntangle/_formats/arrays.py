@@ -1,4 +1,4 @@
-"""NumPy and SciPy arrays, in memory or from a file."""
+"""NumPy and SciPy arrays, in memory or from a file: matrices, stacks of them, and lists of links."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from ntangle import _core
 from ntangle._core import formats
 from ntangle._errors import InputError, NotANetwork
+from ntangle._formats.links import column_weights
 from ntangle._formats.matrix import Matrix, matrix_draft
 from ntangle._formats.options import ReadOptions
 from ntangle._formats.table import InputTable, Links, table_drafts
@@ -27,13 +28,20 @@ def sparse_draft(sparse: Any, options: ReadOptions, first_id: int = 0) -> Draft:
 
 
 def array_draft(array: NDArray[Any], options: ReadOptions, threads: int | None) -> Draft:
+    """The one network in an array. A square of numbers that is too wide for a list goes straight to Rust."""
     if options.by is not None:
         raise InputError("by= splits a file or a DataFrame, not an array")
-    return array_drafts(array, options, threads)[0]
+    is_square = type(array) is np.ndarray and array.ndim == 2 and array.shape[0] == array.shape[1] > NARROW
+    if not is_square or array.dtype.kind not in "biuf" or options.describes_a_table:
+        return array_drafts(array, options, threads)[0]
+    options.limits.check("nodes", len(array))
+    listing = formats.from_square(np.require(array, np.float64, ["C", "A"]), options.needs_weights, threads)
+    options.limits.check("edges", listing.num_links)
+    return Draft(listing)
 
 
 def array_drafts(array: NDArray[Any], options: ReadOptions, threads: int | None) -> list[Draft]:
-    """An array's shape declares that two columns are links, and that any other square is a matrix."""
+    """The networks in an array. Its shape declares two columns to be links, and any other square a matrix."""
     if options.header:
         raise InputError("header=True is for a text file or a sheet; an array has none")
     if isinstance(array, np.ma.MaskedArray):
@@ -72,15 +80,14 @@ class ArrayTable(InputTable):
         tuples = array.dtype.kind == "O" and (
             numbers is None or (width <= NARROW and could_be_links(numbers))
         )
+        top = [column_text(column) for column in array[: TOP_ROWS if width > 2 else SHOWN_ROWS].T]
         self.sample = Sample(
             None,
-            list(
-                map(list, zip(*map(as_text, array[: TOP_ROWS if width > 2 else SHOWN_ROWS].T), strict=True))
-            ),
+            [list(row) for row in zip(*top, strict=True)],
             width,
             height,
             Declared("links" if width == 2 or tuples else None),
-            (lambda place: as_text(array[:: height // SPREAD_ROWS + 1, place])) if width > 2 else None,
+            (lambda place: column_text(array[:: height // SPREAD_ROWS + 1, place])) if width > 2 else None,
         )
 
     def links(
@@ -97,7 +104,7 @@ class ArrayTable(InputTable):
         return Matrix.of_dense(values.astype(np.float64), options, labels)
 
 
-def as_text(values: NDArray[Any], spell: Callable[[object], str] = id_text) -> Row:
+def column_text(values: NDArray[Any], spell: Callable[[object], str] = id_text) -> Row:
     """A column's cells as a file would spell them."""
     return list(map(str if values.dtype.kind in "iu" else spell, values.tolist()))
 
@@ -121,9 +128,7 @@ def column_links(
     """The rows of a table in memory, whose columns are arrays or Series. ``spell`` makes an id of a value."""
     listing = _ends_listing(*map(column, schema.ends), threads=threads, spell=spell)
     if schema.weight is not None:
-        values = np.asarray(column(schema.weight))
-        numeric = values.dtype.kind in "biuf"
-        listing.set_weights(values.astype(np.float64) if numeric else formats.as_weights(values.tolist()))
+        listing.set_weights(column_weights(np.asarray(column(schema.weight))))
     return Links(listing, {place: column(place) for place in others}, "row {}".format)
 
 
@@ -154,3 +159,22 @@ def _are_integers(values: NDArray[Any]) -> bool:
     if values.dtype.kind == "f":
         return bool((np.abs(values) < 2.0**63).all() and (values == np.floor(values)).all())
     return values.dtype.kind == "i" or (values.dtype.kind == "u" and values.max(initial=0) < 2**63)
+
+
+def layers(array: Any, usual_axis: int) -> list[Any]:
+    """The matrices of a stack, along its first or last axis, or else the array itself.
+
+    The axis is the one that leaves squares. For a cube it is the one that leaves symmetric matrices, or else
+    ``usual_axis``.
+    """
+    if array.ndim != 3 or array.size == 0:
+        return [array]
+
+    def fit(axis: int) -> tuple[bool, bool, bool]:
+        ends = [np.moveaxis(array, axis, 0)[place] for place in (0, -1)]
+        square = ends[0].shape[0] == ends[0].shape[1]
+        numeric = square and array.dtype.kind in "biuf"
+        symmetric = numeric and all(np.allclose(one, one.T, equal_nan=True) for one in ends)
+        return square, symmetric, axis == usual_axis
+
+    return list(np.moveaxis(array, max((0, 2), key=fit), 0))

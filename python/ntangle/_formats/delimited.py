@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
@@ -12,28 +12,28 @@ from typing import Any, NamedTuple
 from ntangle import _core
 from ntangle._core import formats
 from ntangle._errors import InputError, NotANetwork
+from ntangle._formats.format import Request
 from ntangle._formats.matrix import Matrix
 from ntangle._formats.options import ReadOptions
 from ntangle._formats.table import InputTable, Links, choices_of, table_drafts
 from ntangle._network import Draft, as_attribute
-from ntangle._tables import Choices, Sample, Schema, cells, declared, headings
+from ntangle._tables import Choices, Schema, cells, declared, headings
 from ntangle._tables.cells import Row
 from ntangle._tables.dialect import SPACES, Dialect, find_decimal
 from ntangle._tables.outline import outline
 from ntangle._tables.sample import position
-
-Screen = Callable[[Sample], None]
-"""Sees a table before it is read, and raises NotANetwork if its surroundings say so."""
 
 _WHOLE_FLOAT = re.compile(r"-?[0-9]+\.0+|-?[0-9]\.[0-9]+e\+[0-9]+")
 _OPEN_BRACKET = re.compile(r"[(\[{][^)\]}]*")
 _NUMBER_IN_DICT = re.compile(r"'([^']+)': (?:np\.\w+\()?-?[0-9]")
 _TIGHT_COMMENT = re.compile(rb"(?m)^[#%][^\s#%].*")
 _ANY_WIDTH = 1 << 30
+_MARK_ROWS = 20
+"""The decimal mark of a matrix is judged on this many rows, which may each have thousands of cells."""
 
 
 class EdgeLayout(NamedTuple):
-    """Rust's ``text::edges::Layout``."""
+    """Rust's ``text::edges::EdgeLayout``."""
 
     dialect: Dialect
     start: int
@@ -49,7 +49,7 @@ class EdgeLayout(NamedTuple):
 
 
 class MatrixLayout(NamedTuple):
-    """Rust's ``text::matrix::Layout``."""
+    """Rust's ``text::matrix::MatrixLayout``."""
 
     dialect: Dialect
     start: int
@@ -59,8 +59,8 @@ class MatrixLayout(NamedTuple):
     decimal: str | None
 
 
-def read(text: bytes, options: ReadOptions, threads: int | None, screen: Screen | None = None) -> list[Draft]:
-    """The networks in delimited text that is UTF-8 already."""
+def read(request: Request) -> list[Draft]:
+    text, options, threads, _, screen = request
     table = TextTable(text, choices_of(options))
     if screen is not None:
         screen(table.sample)
@@ -78,6 +78,8 @@ def read(text: bytes, options: ReadOptions, threads: int | None, screen: Screen 
 
 
 class TextTable(InputTable):
+    """Delimited text, whose body Rust reads."""
+
     def __init__(self, text: bytes, choices: Choices) -> None:
         self.outline = outline(text, choices)
         self.sample = self.outline.sample
@@ -149,7 +151,8 @@ class TextTable(InputTable):
             margin + first,
             len(schema.values),
             find_decimal(
-                chain.from_iterable(row[first:] for row in self.sample.rows[:20]), text.dialect.separator
+                chain.from_iterable(row[first:] for row in self.sample.rows[:_MARK_ROWS]),
+                text.dialect.separator,
             ),
         )
         height, labels, places, values = formats.read_matrix(text.data, layout, options.limits, threads)
@@ -233,7 +236,7 @@ class TextTable(InputTable):
         )
 
     def _refuse_commented_links(self, listing: _core.Listing, *, everywhere: bool) -> None:
-        """Among text ids, ``#tag bob`` is as likely a link as a link that was commented out."""
+        """Raises for a line such as ``#tag bob``, which among text ids is as likely a link as a comment."""
         text, separator, nodes = self.outline, self.outline.dialect.separator, None
         stop = len(text.data) if everywhere else text.body_start
         for found in _TIGHT_COMMENT.finditer(text.data, 0, stop):

@@ -48,7 +48,7 @@ def read(
 
 
 def _check_options(found: Format, request: Request) -> None:
-    """In a folder, the options for tables are meant for the tables among the files."""
+    """Refuses the options that a format cannot honour. In a folder, those for tables apply to its tables."""
     given = request.options.table_options
     if request.options.by is not None and not {*found.suffixes} & TABLE_SUFFIXES:
         raise InputError(f"by= splits a table of links, and this is {found.title}")

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import re
 
-import numpy as np
-
 from ntangle._core import formats
 from ntangle._errors import NotANetwork
 from ntangle._formats.format import Request
-from ntangle._formats.links import weighed
+from ntangle._formats.links import sides_after, weighed
 from ntangle._formats.text import HEAD, xml_root
 from ntangle._network import Draft, as_attribute
 
@@ -29,8 +27,9 @@ def read(name: str, request: Request) -> list[Draft]:
         name, request.data, weight, options.limits, request.threads
     ):
         of_nodes, of_edges = ({name: as_attribute(values) for name, values in one} for one in (nodes, edges))
-        sides = None if first_side is None else np.arange(listing.num_nodes) >= first_side
-        draft = Draft(listing, of_nodes, sides, tuple(notes), edge_attributes=of_edges)
+        draft = Draft(
+            listing, of_nodes, sides_after(first_side, listing), tuple(notes), edge_attributes=of_edges
+        )
         # The other formats have one unnamed value, which is the third on its line.
         own_names = (weight,) if name in ("graphml", "gexf", "gml", "dot") else ("weight", "2")
         taken = weight is None or (weight and listing.weighted and weight in own_names)
@@ -46,12 +45,12 @@ def read_other_xml(request: Request) -> list[Draft]:
 
 
 def read_graph6(request: Request) -> list[Draft]:
-    drafts = list(map(Draft, formats.read_graph6(request.data, request.options.limits, request.threads)))
-    return drafts if request.options.weight is None else [weighed(one, request.options) for one in drafts]
+    listings = formats.read_graph6(request.data, request.options.limits, request.threads)
+    return [weighed(Draft(listing), request.options) for listing in listings]
 
 
 def is_graph6(head: bytes) -> bool:
-    """By its header, by the colon of sparse6, or by lines as long as their first letters say."""
+    """Whether a text has graph6's header, sparse6's colon, or lines as long as their first letters say."""
     if re.match(rb">>(graph|sparse|digraph)6<<|:[?-~]+\s*(\n|$)", head):
         return True
     at = 0
@@ -76,7 +75,7 @@ def is_metis(text: bytes) -> bool:
 
 
 def could_be_metis(text: bytes) -> bool:
-    """Edge lists are named ``.graph`` too, but their lines all have the same two or more fields."""
+    """Whether a ``.graph`` file is METIS. An edge list of that name has lines of equal width."""
     lines = (line for line in text[:HEAD].splitlines()[:-1] if line.strip() and line[:1] not in b"%#")
     widths = [len(line.split()) for line in lines]
     return bool(_METIS_HEADER.match(text)) and (is_metis(text) or len(set(widths[1:])) > 1 or 1 in widths)

@@ -18,7 +18,7 @@ FIELDS = ("edge_index", "num_nodes", "x", "edge_attr", "edge_weight", "y")
 
 
 def draft(fields: Mapping[str, Any], options: ReadOptions) -> Draft:
-    """From arrays under the names in ``FIELDS``. An undirected edge is listed both ways, as in a matrix."""
+    """A draft from arrays under the names in ``FIELDS``. An undirected edge is listed both ways."""
     links, count, x, edge_attr, edge_weight, y = (fields.get(name) for name in FIELDS)
     links = np.empty((2, 0), int) if links is None else links
     if links.ndim != 2 or len(links) != 2:
@@ -40,7 +40,7 @@ def draft(fields: Mapping[str, Any], options: ReadOptions) -> Draft:
 
 
 def indexed_listing(nodes: int, links: NDArray[Any], options: ReadOptions) -> _core.Listing:
-    """Of an (m, 2) array of links among nodes that are numbered from 0."""
+    """The listing of an (m, 2) array of links among nodes that are numbered from 0."""
     options.limits.check("nodes", nodes)
     options.limits.check("edges", len(links))
     if links.dtype.kind not in "iuf" or (len(links) and not 0 <= links.min() <= links.max() < nodes):
@@ -49,7 +49,7 @@ def indexed_listing(nodes: int, links: NDArray[Any], options: ReadOptions) -> _c
 
 
 def features(table: NDArray[Any] | None, rows: int, what: str) -> Attributes:
-    """One-hot rows are the category ``label``. Other columns are features, and categories if integers."""
+    """A table as attributes. One-hot rows are the category ``label``, and integer columns are categories."""
     if table is None or not table.size:
         return {}
     if not table.ndim or len(table) != rows:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ntangle._formats.options import ReadOptions
 from ntangle._network import Draft
+from ntangle._tables import Sample
 
 
 class Deferred(NamedTuple):
@@ -21,12 +22,12 @@ class Request(NamedTuple):
     """One file to read."""
 
     data: bytes
-    """No longer compressed and, for a text format, in UTF-8."""
+    """Its content, no longer compressed and, for a text format, in UTF-8."""
     options: ReadOptions
     threads: int | None = None
     parts: Mapping[str, bytes] = {}
     """The files that complete it, by what they hold."""
-    screen: Callable[[Any], None] | None = None
+    screen: Callable[[Sample], None] | None = None
     """Sees a table that was found in a folder, and raises NotANetwork if its surroundings say so."""
 
 

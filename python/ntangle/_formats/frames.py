@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ntangle._errors import InputError
-from ntangle._formats.arrays import as_text, column_links
+from ntangle._formats.arrays import column_links, column_text
 from ntangle._formats.matrix import Matrix
 from ntangle._formats.options import ReadOptions
 from ntangle._formats.table import InputTable, Links, table_drafts
@@ -33,7 +33,7 @@ def frame_drafts(frame: pd.DataFrame, options: ReadOptions, threads: int | None)
 
 
 def _open(frame: pd.DataFrame, options: ReadOptions) -> FrameTable:
-    """The index becomes columns where it holds ends, the labels of a matrix, or what an option names."""
+    """A DataFrame as a table. Its index becomes columns if it holds ends, labels or what an option names."""
     import pandas as pd
 
     index, (height, width) = frame.index, frame.shape
@@ -43,23 +43,15 @@ def _open(frame: pd.DataFrame, options: ReadOptions) -> FrameTable:
     header = list(map(cell_text, frame.columns))
     if options.names_ends or options.by is not None or headings.standard_ends(header) or not width:
         return FrameTable(frame)
-    numeric, counted = (
-        all(dtype.kind in "biuf" for dtype in frame.dtypes),
-        index.equals(pd.RangeIndex(height)),
-    )
+    numeric = all(dtype.kind in "biuf" for dtype in frame.dtypes)
+    counted = index.equals(pd.RangeIndex(height))
     if counted and header == list(map(str, range(width))):
         # A few rows of links make a square too, but the columns of a matrix have one type.
-        small = width <= NARROW and options.bipartite is None
-        if (
-            small
-            and [dtype.kind for dtype in frame.dtypes[:3]] == ["i", "i", "f"]
-            and frame.to_numpy().diagonal().any()
-        ):
+        small, kinds = width <= NARROW and options.bipartite is None, [dtype.kind for dtype in frame.dtypes]
+        if small and kinds[:3] == ["i", "i", "f"] and frame.to_numpy().diagonal().any():
             return FrameTable(frame, Declared("links"))
-        if numeric and height == width > 2 and not small:
-            return FrameTable(frame, Declared("matrix"))
-        if small and numeric and height == width > 2 and options.weight is None:
-            return FrameTable(frame, Declared("square"))
+        if numeric and height == width > 2 and not (small and options.weight is not None):
+            return FrameTable(frame, Declared("square" if small else "matrix"))
         return FrameTable(frame)
     same = height == width and set(header) == set(map(cell_text, index))
     crossed = numeric and index.name is not None and frame.columns.name is not None
@@ -88,10 +80,8 @@ class FrameTable(InputTable):
         settled = width <= 2 or declared.kind in ("links", "matrix") or headings.standard_ends(names)
         rows = _text_rows(frame.head(SHOWN_ROWS if settled else TOP_ROWS))
         if with_index:
-            names, rows = (
-                ["", *names],
-                [[cell_text(at), *row] for at, row in zip(frame.index, rows, strict=False)],
-            )
+            names = ["", *names]
+            rows = [[cell_text(at), *row] for at, row in zip(frame.index, rows, strict=False)]
         self.sample = Sample(
             self._header and names,
             rows,
@@ -133,13 +123,13 @@ def cell_text(value: object) -> str:
 def _text(column: pd.Series[Any]) -> Row:
     """The cells as a file would spell them."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu":
-        return as_text(column.to_numpy())
-    return as_text(np.where(column.isna(), "", column.to_numpy(dtype=object)), cell_text)
+        return column_text(column.to_numpy())
+    return column_text(np.where(column.isna(), "", column.to_numpy(dtype=object)), cell_text)
 
 
 def _text_rows(frame: pd.DataFrame) -> list[Row]:
     values = np.where(frame.isna(), "", frame.to_numpy(dtype=object))
-    return [as_text(row, cell_text) for row in values]
+    return [column_text(row, cell_text) for row in values]
 
 
 def series_attribute(values: pd.Series[Any]) -> NDArray[Any]:

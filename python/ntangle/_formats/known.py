@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from functools import partial
 from typing import Literal, TypeAlias
 
@@ -24,15 +23,10 @@ from ntangle._formats import (
 from ntangle._formats.format import Format, Reader
 from ntangle._formats.text import xml_root
 from ntangle._formats.unread import UNREAD
-from ntangle._network import Draft
 
 
 def _document(name: str) -> Reader:
     return partial(documents.read, name)
-
-
-def _of_tables(read: Callable[..., list[Draft]]) -> Reader:
-    return lambda file: read(file.data, file.options, file.threads, file.screen)
 
 
 def _is_pajek(head: bytes) -> bool:
@@ -51,7 +45,7 @@ TABLE = Format(
     "table",
     "an edge list or a matrix",
     (".txt", ".csv", ".tsv", ".tab", ".dat", ".edges", ".edge", ".edgelist", ".el", ".ncol"),
-    _of_tables(delimited.read),
+    delimited.read,
     tabular=True,
 )
 TU = Format("tu", "a TU data set", (), tu.read, several=True)
@@ -92,7 +86,7 @@ _BINARY = (
         "xlsx",
         "a workbook",
         (".xlsx", ".xlsm"),
-        _of_tables(spreadsheet.read),
+        spreadsheet.read,
         lambda data: data.startswith(b"PK") and spreadsheet.is_workbook(data),
         signed=True,
         binary=True,
@@ -102,7 +96,7 @@ _BINARY = (
         "xls",
         "an old workbook",
         (".xls",),
-        _of_tables(spreadsheet.read),
+        spreadsheet.read,
         spreadsheet.is_workbook,
         binary=True,
         tabular=True,
@@ -111,7 +105,7 @@ _BINARY = (
         "parquet",
         "Parquet",
         (".parquet", ".pq"),
-        lambda file: parquet.read(file.data, file.options, file.threads),
+        parquet.read,
         re.compile(parquet.MAGIC + rb"[\0-\x1f]").match,
         signed=True,
         binary=True,

@@ -5,10 +5,12 @@ from __future__ import annotations
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields, replace
 
-from ntangle._checks import one_of, whole_number
+from ntangle._checks import whole_number
 from ntangle._errors import LimitError
+from ntangle._interactive import hiding
 
 
+@hiding("check")
 @dataclass(frozen=True)
 class Limits:
     """The limits on reading. Change them with :func:`ntangle.limits`.
@@ -24,6 +26,10 @@ class Limits:
     nesting
         How many layers of archives and compression may hold a file.
 
+    See Also
+    --------
+    limits : Changes them.
+
     Examples
     --------
     >>> import ntangle as nt
@@ -38,6 +44,10 @@ class Limits:
     nesting: int = 4
 
     def check(self, name: str, count: int, what: str | None = None) -> None:
+        """Raises if ``count`` is past the limit called ``name``.
+
+        :meta private:
+        """
         if count > (most := getattr(self, name)):
             raise LimitError(
                 f"{count:,} {what or name} are more than the limit of {most:,}; "
@@ -52,7 +62,7 @@ def in_force() -> Limits:
     return _in_force
 
 
-class _Change(AbstractContextManager[Limits]):
+class _LimitsChange(AbstractContextManager[Limits]):
     def __init__(self, new: Limits) -> None:
         global _in_force
         self._old, self._new = _in_force, new
@@ -69,15 +79,22 @@ class _Change(AbstractContextManager[Limits]):
         return repr(self._new)
 
 
-def limits(**changes: int) -> AbstractContextManager[Limits]:
+def limits(
+    *,
+    nodes: int | None = None,
+    edges: int | None = None,
+    unpacked_bytes: int | None = None,
+    expansion: int | None = None,
+    nesting: int | None = None,
+) -> AbstractContextManager[Limits]:
     """Changes the limits on reading: for a ``with`` block or, called alone, from now on.
 
     A collection keeps the limits that were in force when it was made, wherever it is loaded later.
 
     Parameters
     ----------
-    **changes
-        New values for the fields of :class:`Limits`.
+    nodes, edges, unpacked_bytes, expansion, nesting
+        The new values, which :class:`Limits` explains. A limit that is not given stays as it is.
 
     Returns
     -------
@@ -95,8 +112,6 @@ def limits(**changes: int) -> AbstractContextManager[Limits]:
     ...     limits.nodes
     200000000
     """
-    names = [field.name for field in fields(Limits)]
-    checked = {
-        one_of("a limit", name, names): whole_number(name, value, 0, 2**62) for name, value in changes.items()
-    }
-    return _Change(replace(_in_force, **checked))
+    given = zip(fields(Limits), (nodes, edges, unpacked_bytes, expansion, nesting), strict=True)
+    checked = {one.name: whole_number(one.name, value, 0, 2**62) for one, value in given if value is not None}
+    return _LimitsChange(replace(_in_force, **checked))

@@ -12,8 +12,9 @@ from ntangle import _core
 from ntangle._core import formats
 from ntangle._errors import InputError, LimitError
 from ntangle._formats.limits import Limits
-from ntangle._formats.options import Column, ReadOptions, position
+from ntangle._formats.options import Column, ReadOptions
 from ntangle._network import Draft, as_attribute
+from ntangle._tables.sample import position
 from ntangle._words import listed
 
 _USUAL_KEYS = ("weight", "Weight", "WEIGHT")
@@ -21,21 +22,18 @@ _BYTES_A_CELL = 8
 """Empty cells of attributes may take as many bytes as the limit on nodes, which fills in under a second."""
 
 
-def links_draft(
-    listing: _core.Listing, two_sided: bool, measured: bool, notes: tuple[str, ...], threads: int | None
-) -> Draft:
-    """``measured`` links carry numbers, so that a row for every pair of ends is worth pointing out."""
-    draft = Draft(listing, notes=notes)
-    if two_sided:
-        first_side = listing.split_sides(threads)
-        draft.sides = np.arange(listing.num_nodes) >= first_side
-    if measured and listing.num_links >= listing.num_nodes:
-        sources, targets = listing.count_ends(threads)
-        draft.pairs = sources * targets if min(sources, targets) > 1 else None
-    return draft
+def sides_after(first_side: int | None, listing: _core.Listing) -> NDArray[np.bool_] | None:
+    """``Draft.sides`` for a listing whose first ``first_side`` nodes are one side, if it has sides."""
+    return None if first_side is None else np.arange(listing.num_nodes) >= first_side
+
+
+def column_weights(values: NDArray[Any]) -> NDArray[np.float64]:
+    """Weights from a column of numbers, or of text or objects that spell them."""
+    return values.astype(np.float64) if values.dtype.kind in "biuf" else formats.as_weights(values.tolist())
 
 
 def called_weights(weigh: Callable[[Any], object], payloads: Iterable[Any]) -> NDArray[np.float64]:
+    """The weights that the user's function gives to these payloads."""
     try:
         return formats.as_weights(map(weigh, payloads))
     except InputError:
@@ -45,7 +43,7 @@ def called_weights(weigh: Callable[[Any], object], payloads: Iterable[Any]) -> N
 
 
 def _bare_weights(payloads: list[Any], weight: Column) -> NDArray[np.float64]:
-    """Those that ``weight=`` names in payloads that are no dicts."""
+    """The weights that ``weight=`` names in payloads that are not dicts."""
     example = next((payload for payload in payloads if payload is not None), None)
     if isinstance(example, tuple | list) and (place := position(weight)) is not None:
         return called_weights(lambda payload: payload[place], payloads)
@@ -83,7 +81,7 @@ def payload_draft(
     options: ReadOptions,
     link_keys: tuple[str, ...] = (),
 ) -> Draft:
-    """From the payloads of a listing's nodes and links. ``link_keys`` are none, such as the ends."""
+    """A draft from the payloads of nodes and links. ``link_keys``, such as the ends, are no attributes."""
     weight = options.weight
     keys = _USUAL_KEYS if weight is None or weight == "weight" else (weight,)
     weights: NDArray[np.float64] | None
@@ -103,6 +101,8 @@ def payload_draft(
 
 def weighed(draft: Draft, options: ReadOptions) -> Draft:
     """Takes a draft's weights from among its edge attributes and any weights it has, as ``weight=`` says."""
+    if options.weight is None and not draft.edge_attributes:
+        return draft
     weight, columns, listing = options.weight, dict(draft.edge_attributes), draft.listing
     if (own := listing.weights()) is not None:
         columns["weight"] = own
@@ -116,9 +116,7 @@ def weighed(draft: Draft, options: ReadOptions) -> Draft:
         wanted if wanted in columns else next((one for one in columns if one.lower() == wanted.lower()), None)
     )
     if name is not None:
-        values = columns.pop(name)
-        numeric = values.dtype.kind in "biuf"
-        listing.set_weights(values.astype(np.float64) if numeric else formats.as_weights(values.tolist()))
+        listing.set_weights(column_weights(columns.pop(name)))
         draft.edge_attributes = columns
     elif weight is not None and listing.num_links:
         have = listed(columns, spell=repr) or "none"

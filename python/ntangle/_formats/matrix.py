@@ -12,24 +12,26 @@ from numpy.typing import NDArray
 
 from ntangle import _core
 from ntangle._errors import InputError
-from ntangle._formats.links import called_weights
+from ntangle._formats.links import called_weights, sides_after
 from ntangle._formats.options import ReadOptions
 from ntangle._network import Draft
 from ntangle._tables import Ambiguous, headings, numbered_apart
 from ntangle._tables.cells import Row, is_counter
 from ntangle._words import listed
 
-_MARGINS = headings.TOTALS | {
-    "abundance",
-    "numofhostssampled",
-    "frequencyofoccurrences",
-    "frequencyofoccurences",
-}
+_MARGINS = headings.TOTALS | headings.words(
+    "abundance numofhostssampled frequencyofoccurrences frequencyofoccurences"
+)
+"""The labels of totals, and of the margins that the Web of Life's matrices have, as they spell them."""
+_LEAST_SUMS = 3
+"""A line with an unknown label is taken for totals if this many of its cells are sums of several terms."""
+_ROUNDING = 1e-3
+"""A total may differ from the sum of rounded cells by this share."""
 
 
 @dataclass(frozen=True)
 class Matrix:
-    """The cells that are links."""
+    """A matrix of any origin, held as the places and the values of its cells that are links."""
 
     shape: tuple[int, int]
     cells: NDArray[np.uint32]
@@ -54,7 +56,7 @@ class Matrix:
 
     @classmethod
     def of_sparse(cls, sparse: Any, options: ReadOptions) -> Matrix:
-        """Stored zeros stay, for the audit to count."""
+        """From a SciPy sparse matrix. Stored zeros stay, for the audit to count."""
         if len(sparse.shape) != 2:
             raise InputError(f"a sparse array of shape {sparse.shape} is no matrix")
         _check_size(sparse.shape, options)
@@ -92,7 +94,7 @@ def _real(values: NDArray[Any]) -> NDArray[np.float64]:
 
 
 def matrix_draft(matrix: Matrix, options: ReadOptions, first_id: int = 0) -> Draft:
-    """Nodes without labels are numbered from ``first_id``: the rows, then any second side."""
+    """An adjacency or incidence matrix as a draft. Nodes without labels are numbered from ``first_id``."""
     options.limits.check("edges", len(matrix.cells))
     matrix = _weighed(_without_totals(matrix), options)
     (height, width), rows, columns = matrix.shape, matrix.row_labels, matrix.column_labels
@@ -109,13 +111,18 @@ def matrix_draft(matrix: Matrix, options: ReadOptions, first_id: int = 0) -> Dra
         return _draft(two_sides, (first_id, height + width), height, options)
     rows = rows or list(map(str, range(first_id, first_id + height)))
     columns = columns or list(map(str, range(first_id, first_id + width)))
-    if not set(rows).isdisjoint(columns):
-        rows, columns = [f"left:{label}" for label in rows], [f"right:{label}" for label in columns]
-    return _draft(two_sides, rows + columns, height, options)
+    return _draft(two_sides, two_sided_ids(rows, columns), height, options)
+
+
+def two_sided_ids(rows: Row, columns: Row) -> Row:
+    """The ids of both sides. If any is on both, all gain ``left:`` or ``right:``."""
+    if set(rows).isdisjoint(columns):
+        return rows + columns
+    return [f"left:{label}" for label in rows] + [f"right:{label}" for label in columns]
 
 
 def _weighed(matrix: Matrix, options: ReadOptions) -> Matrix:
-    """A function in ``weight=`` is called on each cell that is a link. The options that name columns fail."""
+    """Applies a function in ``weight=`` to each link's cell, and refuses the options that name columns."""
     given = {"source": options.source, "target": options.target, "by": options.by}
     if not callable(options.weight) and options.weight != "weight":
         given["weight"] = options.weight
@@ -140,8 +147,7 @@ def _draft(matrix: Matrix, ids: Row | tuple[int, int], first_side: int | None, o
     binary = not options.needs_weights and bool((matrix.values == 1).all())
     listing = _core.Listing(ids, matrix.cells, None if binary else matrix.values, True)
     listing.matrix = True
-    sides = None if first_side is None else np.arange(listing.num_nodes) >= first_side
-    return Draft(listing, sides=sides, notes=notes)
+    return Draft(listing, sides=sides_after(first_side, listing), notes=notes)
 
 
 def _same_nodes(
@@ -200,7 +206,7 @@ def _without_totals(matrix: Matrix) -> Matrix:
             place, label = end % len(labels), labels[end]
             on_line = matrix.cells[:, axis] == place
             called = headings.plain(label) in _MARGINS
-            least = 0 if called or not label or headings.plain(label) == "all" else 3
+            least = 0 if called or not label or headings.plain(label) == "all" else _LEAST_SUMS
             if (called and label not in both) or (
                 (called or end == -1) and _sums_rest(matrix, axis, on_line, least)
             ):
@@ -220,11 +226,11 @@ def _without_totals(matrix: Matrix) -> Matrix:
 
 
 def _sums_rest(matrix: Matrix, axis: int, on_line: NDArray[np.bool_], least: int) -> bool:
-    """``least`` of the sums must have several terms, which rules out coincidence. The corner may be empty."""
+    """Whether a line holds the sums of the rest, ``least`` of several terms. Its corner may be empty."""
     across, size = matrix.cells[:, 1 - axis], matrix.shape[1 - axis]
     line = np.bincount(across[on_line], matrix.values[on_line], size)
     rest = np.bincount(across[~on_line], matrix.values[~on_line], size)
-    agrees = np.isclose(line, rest, rtol=1e-3)
+    agrees = np.isclose(line, rest, rtol=_ROUNDING)
     agrees[-1:] |= (line[-1:] == 0) & (size > 2)
     several = (np.bincount(across[~on_line], minlength=size) > 1) & (line != 0)
     return bool(agrees.all()) and several.sum() >= least and (least == 0 or matrix.shape[axis] > 3)

@@ -12,6 +12,7 @@ from ntangle._formats.arrays import sparse_draft
 from ntangle._formats.format import Request
 from ntangle._formats.matrix import Matrix, matrix_draft
 from ntangle._formats.options import library_errors
+from ntangle._formats.text import HEAD
 from ntangle._network import Draft
 
 _BANNER = re.compile(rb"\s*%+\s*MatrixMarket([^\r\n]*)", re.IGNORECASE)
@@ -53,7 +54,7 @@ def read(request: Request) -> list[Draft]:
 
 
 def _body(text: bytes) -> bytes:
-    """From the line of sizes on, with plain line ends and no comments."""
+    """The text from the line of sizes on, with plain line ends and no comments."""
     text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     body = text[opening.end() if (opening := _COMMENTS.match(text)) else 0 :]
     return (re.sub(rb"(?m)^[ \t]*%[^\n]*\n?", b"", body) if b"%" in body else body).rstrip() + b"\n"
@@ -64,12 +65,13 @@ def _standard(text: bytes) -> tuple[bytes, bytes]:
     body, found = _body(text), _BANNER.match(text)
     if found is None and not has_size_line(text):
         raise InputError("it lacks the banner and the sizes of Matrix Market; the file may be cut short")
-    first, second, *_ = *body[: 1 << 12].splitlines()[:2], b"", b""
+    first, second, *_ = *body[:HEAD].split(b"\n", 2), b""
     guessed = b"matrix coordinate %b general" % (b"real" if len(second.split()) > 2 else b"pattern")
     # SciPy would cut 0.5 down to 0 under a banner that says integer.
     banner = found[1].strip().lower().replace(b"integer", b"real") if found else guessed
     if b"coordinate" in banner:
-        sizes = re.search(rb"%[ \t]*" + _SIZES.pattern, text[: 1 << 12].replace(b"\r", b""))
+        # Some writers put the line of sizes in a comment.
+        sizes = re.search(rb"%[ \t]*" + _SIZES.pattern, text[:HEAD].replace(b"\r", b""))
         if sizes and int(sizes[3]) == body.count(b"\n"):
             body = b" ".join(sizes.groups()) + b"\n" + body
         elif first and len(first.split()) != 3:

@@ -1,8 +1,13 @@
-"""Node-link JSON, as NetworkX, rustworkx, D3, Cytoscape, graphology and vis.js write it, and CX."""
+"""Node-link JSON, as NetworkX, rustworkx, D3, Cytoscape, graphology and vis.js write it.
+
+Cytoscape's exchange format, CX, is first rewritten in that form. It is a list of aspects, each of which may
+come in several pieces. Source: the "Cytoscape Exchange Format Specification", versions 1 and 2.
+"""
 
 from __future__ import annotations
 
 import json
+from collections import defaultdict
 from dataclasses import replace
 from operator import itemgetter
 from typing import Any
@@ -11,16 +16,16 @@ import numpy as np
 
 from ntangle import _core
 from ntangle._errors import InputError, LimitError, NotANetwork
-from ntangle._formats import cx
 from ntangle._formats.format import Request
 from ntangle._formats.links import payload_draft
-from ntangle._formats.options import ReadOptions
+from ntangle._formats.options import ReadOptions, library_errors
 from ntangle._network import Draft
 from ntangle._tables import id_text
 from ntangle._words import listed
 
 _ID_KEYS = ("id", "key", "name", "label")
 _END_KEYS = (("source", "target"), ("from", "to"))
+_CX_NUMBERS = {"double": float, "integer": int, "long": int}
 
 
 def read(request: Request) -> list[Draft]:
@@ -44,8 +49,8 @@ def read(request: Request) -> list[Draft]:
     ):
         # A collection of edge lists by number, as Karate Club's data sets are.
         return [replace(_draft({"links": links}, options), name=key) for key, links in document.items()]
-    if cx.is_cx(document):
-        document = cx.as_node_link(document)
+    if _is_cx(document):
+        document = _cx_as_node_link(document)
     elif isinstance(document, list) and document and isinstance(first := document[0], dict):
         if isinstance(first.get("data"), dict) and first.keys().isdisjoint(
             ("nodes", "links", "edges", "elements")
@@ -67,30 +72,29 @@ def _end_keys(link: dict[str, Any], options: ReadOptions) -> tuple[str, str] | N
     return next((pair for pair in choices if set(pair) <= link.keys()), None)
 
 
-def _draft(graph: Any, options: ReadOptions) -> Draft:
-    if isinstance(graph, dict) and isinstance(graph.get("elements"), list):
+def _unwrapped(graph: Any) -> tuple[dict[str, Any], str]:
+    """The object that holds the nodes and the links, and the key of the links."""
+    if not isinstance(graph, dict):
+        raise NotANetwork("the JSON has no 'links' or 'edges'")
+    if isinstance(graph.get("elements"), list):
         items = list(map(_flat, graph["elements"]))
         graph = {
             "nodes": [item for item in items if "source" not in item],
             "edges": [item for item in items if "source" in item],
         }
     for wrapper in ("elements", "graph"):
-        if isinstance(graph, dict) and "nodes" not in graph and isinstance(graph.get(wrapper), dict):
+        if "nodes" not in graph and isinstance(graph.get(wrapper), dict):
             graph = graph[wrapper] if {"nodes", "edges"} & graph[wrapper].keys() else graph
-    key = next(
-        (
-            key
-            for key in ("links", "edges", "adjacency")
-            if isinstance(graph, dict) and isinstance(graph.get(key), list)
-        ),
-        None,
-    )
-    if key is None:
-        if isinstance(graph, dict) and isinstance(graph.get("nodes"), list):
-            raise InputError(
-                f"the JSON has nodes, but no 'links' or 'edges', only {listed(graph, spell=repr)}"
-            )
-        raise NotANetwork("the JSON has no 'links' or 'edges'")
+    for key in ("links", "edges", "adjacency"):
+        if isinstance(graph.get(key), list):
+            return graph, key
+    if isinstance(graph.get("nodes"), list):
+        raise InputError(f"the JSON has nodes, but no 'links' or 'edges', only {listed(graph, spell=repr)}")
+    raise NotANetwork("the JSON has no 'links' or 'edges'")
+
+
+def _draft(document: Any, options: ReadOptions) -> Draft:
+    graph, key = _unwrapped(document)
     nodes = graph.get("nodes") or graph.get("vertices") or []
     if isinstance(nodes, dict):
         nodes = [{**_flat(node), "id": name} for name, node in nodes.items()]
@@ -138,7 +142,7 @@ def _draft(graph: Any, options: ReadOptions) -> Draft:
 
 
 def _flat(item: Any) -> dict[str, Any]:
-    """Lifts the values that some writers keep one level down."""
+    """A node or a link with the values that some writers keep one level down lifted up."""
     if not isinstance(item, dict):
         return {}
     for inner in ("data", "attributes", "metadata"):
@@ -166,7 +170,7 @@ def _adjacency_links(rows: list[Any], ids: list[str]) -> list[dict[str, Any]]:
 
 
 def _id(value: Any) -> str:
-    """D3 replaces the ends of a link by their nodes, and JSON turns a tuple into a list."""
+    """A value as an id. D3 replaces the ends of a link by their nodes, and JSON turns a tuple into a list."""
     if isinstance(value, dict):
         value = next((value[key] for key in (*_ID_KEYS, "index") if key in value), None)
     if value is None:
@@ -181,7 +185,7 @@ def _are_positions(named: list[Any], count: int) -> bool:
 def _resolve(
     named: list[Any], texts: list[str], ids: list[str], count: int, are_ids: bool
 ) -> tuple[list[str], Any, tuple[str, ...]]:
-    """Ends name ids or, in older files, positions in the list of nodes."""
+    """The ids, the links as positions, and any note. The ends name ids or, in older files, positions."""
     places = {name: place for place, name in enumerate(ids)}
     if _are_positions(named, count) and (not are_ids or not places.keys() >= set(texts)):
         distinct = len(places) == count
@@ -199,3 +203,60 @@ def _resolve(
     pairs = np.array([places.setdefault(text, len(places)) for text in texts], np.uint32).reshape(-1, 2)
     added = len(places) - count if count else 0
     return list(places), pairs, (f"nodes that only edges name were added ({added})",) * (added > 0)
+
+
+def _is_cx(document: Any) -> bool:
+    """Whether a document is CX. Unlike a list of graphs, it has the nodes and the edges in separate items."""
+    if not isinstance(document, list) or not all(isinstance(item, dict) for item in document):
+        return False
+    pieces = (
+        piece
+        for item in document
+        for name, piece in item.items()
+        if len(item) == 1 and name in ("nodes", "edges")
+    )
+    marked = any(item.keys() & {"CXVersion", "numberVerification"} for item in document)
+    return marked or any(
+        isinstance(piece, list) and isinstance(one, dict) and one.keys() & {"@id", "s"}
+        for piece in pieces
+        for one in piece[:1]
+    )
+
+
+def _cx_as_node_link(document: list[dict[str, Any]]) -> dict[str, Any]:
+    aspects = defaultdict[str, list[Any]](list)
+    for item in document:
+        for name, elements in item.items():
+            aspects[name] += elements if isinstance(elements, list) else []
+    with library_errors("CX file"):
+        return {f"{owner}s": _cx_elements(aspects, owner) for owner in ("node", "edge")}
+
+
+def _cx_elements(aspects: defaultdict[str, list[Any]], owner: str) -> list[dict[str, Any]]:
+    """The nodes or the edges. Their attributes are an aspect in version 1, and under ``v`` in version 2."""
+    declared = {
+        name: about
+        for one in aspects["attributeDeclarations"]
+        for name, about in one.get(f"{owner}s", {}).items()
+    }
+    names = {about["a"]: name for name, about in declared.items() if "a" in about}
+    defaults = {name: about["v"] for name, about in declared.items() if "v" in about}
+    separate = defaultdict[Any, dict[str, Any]](dict)
+    for one in aspects[f"{owner}Attributes"]:
+        number, value = _CX_NUMBERS.get(one.get("d")), one.get("v")
+        for whose in one["po"] if isinstance(one["po"], list) else [one["po"]]:
+            separate[whose][one["n"]] = number(value) if number and value not in (None, "", "null") else value
+    short = {"n": "name", "r": "represents"} if owner == "node" else {"i": "interaction"}
+    elements = []
+    for one in aspects[f"{owner}s"]:
+        own_id = one.get("@id", one.get("id"))
+        values = (
+            defaults
+            | {long: one[key] for key, long in short.items() if key in one}
+            | separate.get(own_id, {})
+        )
+        values |= {names.get(key, key): value for key, value in (one.get("v") or {}).items()}
+        elements.append(
+            values | ({"id": own_id} if owner == "node" else {"source": one["s"], "target": one["t"]})
+        )
+    return elements

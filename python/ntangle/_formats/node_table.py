@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class NodeTable:
-    """The nodes are in its index, its first column, or a column named like ``id``."""
+    """A table whose rows name nodes, in its index, its first column or a column such as ``id``."""
 
     def __init__(self, table: pd.DataFrame) -> None:
         import pandas as pd
@@ -40,7 +40,7 @@ class NodeTable:
         }
 
     def join(self, network: Network) -> Network:
-        """Nodes are matched by id or, where ids are only numbers, by label. Rows add no nodes."""
+        """The network with the table's columns added. Nodes match by id or label; rows add no nodes."""
         if not network.num_nodes:
             return network
         if self._lacks_header(network):
@@ -76,7 +76,7 @@ class NodeTable:
         return network.changed(node_columns=joined, notes=tuple(notes))
 
     def _match(self, name: str | None, spellings: list[list[str]]) -> tuple[Key, NDArray[np.intp]]:
-        """By the spelling that finds the most nodes. Also gives each node's row, or -1."""
+        """A column as a key, under the spelling of the nodes that matches most, and each node's row or -1."""
         index = self._keys[name]
         first = np.append(np.flatnonzero(~index.duplicated()), -1)
         distinct = index if index.is_unique else index[first[:-1]]
@@ -119,7 +119,7 @@ def _is_shifted(network: Network, keys: pd.Index[Any], rows: NDArray[np.intp]) -
 
 
 def _spellings(network: Network, heading: str | None) -> list[list[str]]:
-    """Of equally good ones the first is taken, so labels come first for a column that is called so."""
+    """The lists of names by which a table could refer to the nodes, the likeliest for its heading first."""
     ids = list(network.node_ids)
     if network.sides is not None and ids[0].startswith("left:"):
         return [ids, [name.partition(":")[2] for name in ids]]

@@ -14,15 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ntangle._errors import InputError
-from ntangle._formats.dense import layers
+from ntangle._formats.arrays import layers
 from ntangle._formats.format import Deferred, Request
 from ntangle._formats.options import library_errors
-from ntangle._formats.packing import check_declared
-from ntangle._formats.variables import FREE_BYTES, drafts_of, drafts_of_arrays
+from ntangle._formats.packing import FREE_ARRAY_BYTES, STEP, check_declared
+from ntangle._formats.variables import drafts_of, drafts_of_arrays
 from ntangle._network import Draft
 
 _LONGEST_HEADER = 1 << 14
-"""Past NumPy's own limit on a header."""
+"""A header is within this many bytes, since NumPy refuses one of more than 10,000."""
 
 
 def is_npz(data: bytes) -> bool:
@@ -41,7 +41,7 @@ def read_npz(request: Request) -> Sequence[Draft | Deferred]:
     data, limits = request.data, request.options.limits
     with library_errors("NumPy archive"), zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
-        check_declared(sum(member.file_size for member in members), len(data), limits, FREE_BYTES)
+        check_declared(sum(member.file_size for member in members), len(data), limits, FREE_ARRAY_BYTES)
         variables: dict[str, Any] = {
             member.filename.removesuffix(".npy"): _array(_content(data, archive, member))
             for member in members
@@ -61,12 +61,12 @@ def read_npz(request: Request) -> Sequence[Draft | Deferred]:
 
 
 def _content(data: bytes, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> memoryview:
-    """A member that is not compressed is not copied, which halves the memory that a large stack takes."""
+    """The bytes of a member. One that is not compressed is not copied, which halves a stack's memory."""
     if member.compress_type != zipfile.ZIP_STORED:
         unpacked = memoryview(np.empty(member.file_size, np.uint8).data)
         with archive.open(member) as stream:
-            steps = range(0, member.file_size, 1 << 22)
-            size = sum(stream.readinto(unpacked[at : at + steps.step]) for at in steps)  # type: ignore[attr-defined]
+            steps = range(0, member.file_size, STEP)
+            size = sum(stream.readinto(unpacked[at : at + STEP]) for at in steps)  # type: ignore[attr-defined]
         return unpacked[:size]
     # A local header has 30 bytes, which end in the lengths of the name and the extra field that follow it.
     start = member.header_offset + 30 + sum(struct.unpack_from("<HH", data, member.header_offset + 26))
@@ -77,7 +77,7 @@ def _content(data: bytes, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> 
 
 
 def _array(data: memoryview) -> NDArray[Any] | None:
-    """None for one of pickled objects."""
+    """The array in the bytes of a .npy file, or None if it holds pickled objects."""
     stream = io.BytesIO(data[:_LONGEST_HEADER])
     with library_errors("NumPy file"):
         major, _ = np.lib.format.read_magic(stream)

@@ -37,7 +37,7 @@ def read(request: Request) -> list[Draft]:
         table = read_numbers(data, PARTS.get(part, "links"))
         arrays[part] = table if b"." in data or not np.isfinite(table).all() else table.astype(np.int64)
     drafts = of_arrays(arrays | {"edge_index": arrays["edge_index"].T}, request.options)
-    # Several tasks to a line are no one label.
+    # A line with commas has the labels of several tasks, so no single class.
     if labels and b"," not in labels:
         for draft, label in zip(drafts, read_labels(labels, len(drafts)), strict=True):
             draft.label = label
@@ -45,7 +45,7 @@ def read(request: Request) -> list[Draft]:
 
 
 def of_arrays(arrays: Mapping[str, Any], options: ReadOptions) -> list[Draft]:
-    """From arrays named as in ``data.npz``."""
+    """The drafts in arrays that are named as in ``data.npz``."""
     links = arrays["edge_index"].T if arrays["edge_index"].size else np.empty((0, 2), int)
     nodes, edges = (np.ravel(arrays[name]).astype(np.int64) for name in ("num_nodes_list", "num_edges_list"))
     if (

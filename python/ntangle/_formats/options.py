@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from ntangle._errors import InputError, LimitError
-from ntangle._errors import NotANetwork as NotANetwork
 from ntangle._formats.limits import Limits, in_force
 from ntangle._network import Negative, Selection
+from ntangle._tables.sample import Column as Column
 
 if TYPE_CHECKING:
     from ntangle._formats.node_table import NodeTable
-
-Column = str | int
-"""A name, or a position from 0. Digits as text are a name if a column has that name, or else a position."""
 
 Weight = Column | Callable[[Any], object]
 
@@ -28,6 +26,8 @@ READING_OPTIONS = (*LINK_OPTIONS, "node_table", "by", "header", "format")
 
 @dataclass(frozen=True, eq=False)
 class ReadOptions:
+    """The keywords of :func:`ntangle.read`, once checked, and the limits that were in force."""
+
     source: Column | None = None
     target: Column | None = None
     weight: Weight | None = None
@@ -77,12 +77,6 @@ class ReadOptions:
         return self.source is not None or self.target is not None
 
 
-def position(column: object) -> int | None:
-    if isinstance(column, str):
-        return int(column) if column.isascii() and column.isdigit() else None
-    return column if isinstance(column, int) else None
-
-
 @contextmanager
 def naming(name: str) -> Iterator[None]:
     """Puts the name of the input before the message of an error."""
@@ -93,12 +87,13 @@ def naming(name: str) -> Iterator[None]:
 
 
 def named(name: str, error: InputError) -> InputError:
+    """The same error with the name of the input before its message. It is final, even if NotANetwork."""
     return (LimitError if isinstance(error, LimitError) else InputError)(f"{name}: {error}")
 
 
 @contextmanager
 def library_errors(what: str) -> Iterator[None]:
-    """Libraries meet a damaged file with any exception at all."""
+    """Turns any exception into one of ours, since libraries meet a damaged file with any at all."""
     try:
         yield
     except InputError:
@@ -107,3 +102,14 @@ def library_errors(what: str) -> Iterator[None]:
         raise LimitError(f"the {what} does not fit in memory") from None
     except Exception as error:
         raise InputError(f"the {what} is damaged or cut short ({error or type(error).__name__})") from None
+
+
+def extra(module: str, what: str) -> Any:
+    """Imports the library that reads ``what``, or says how to install it."""
+    try:
+        return import_module(module)
+    except ImportError:
+        library = module.partition(".")[0]
+        raise InputError(
+            f"reading {what} needs {library}; install it with pip install 'ntangle[all]'"
+        ) from None

@@ -4,23 +4,21 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ntangle._formats.extras import extra
+from ntangle._formats.format import Request
 from ntangle._formats.frames import frame_drafts
 from ntangle._formats.limits import Limits
-from ntangle._formats.options import ReadOptions, library_errors
-from ntangle._formats.packing import check_declared
+from ntangle._formats.options import extra, library_errors
+from ntangle._formats.packing import FREE_ARRAY_BYTES, check_declared
 from ntangle._network import Draft
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAGIC = b"PAR1"
-_FREE_BYTES = 512 << 20
-"""Sorted or repeated ids pack very well, so this much may be unpacked from any file."""
 
 
-def read(data: bytes, options: ReadOptions, threads: int | None) -> list[Draft]:
-    return frame_drafts(read_frame(data, options.limits), options, threads)
+def read(request: Request) -> list[Draft]:
+    return frame_drafts(read_frame(request.data, request.options.limits), request.options, request.threads)
 
 
 def read_frame(data: bytes, limits: Limits) -> pd.DataFrame:
@@ -30,6 +28,8 @@ def read_frame(data: bytes, limits: Limits) -> pd.DataFrame:
         about = file.metadata
         limits.check("edges", about.num_rows, "rows")
         stored = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
-        check_declared(max(stored, 8 * about.num_rows * about.num_columns), len(data), limits, _FREE_BYTES)
+        check_declared(
+            max(stored, 8 * about.num_rows * about.num_columns), len(data), limits, FREE_ARRAY_BYTES
+        )
         frame: pd.DataFrame = file.read(use_pandas_metadata=True).to_pandas()
     return frame

@@ -6,20 +6,11 @@ from ntangle import _core
 from ntangle._errors import InputError
 from ntangle._formats import delimited
 from ntangle._formats.format import Request
-from ntangle._formats.links import links_draft, weighed
+from ntangle._formats.links import sides_after, weighed
 from ntangle._network import Draft, as_attribute
-from ntangle._tables.headings import known_ends
+from ntangle._tables.headings import known_ends, words
 
-_RELATIONS = {
-    "interaction",
-    "interaction_type",
-    "interactiontype",
-    "relation",
-    "relationship",
-    "type",
-    "sign",
-    "effect",
-}
+_RELATIONS = words("interaction interaction_type interactiontype relation relationship type sign effect")
 """Headings of the middle column. The format has no header, but programs that export tables write one."""
 
 
@@ -27,7 +18,7 @@ def read(request: Request) -> list[Draft]:
     """One tab anywhere makes tabs the separator, so that names may hold spaces."""
     text, options = request.data, request.options
     if options.names_ends or options.by is not None:
-        return delimited.read(text, options, request.threads, request.screen)
+        return delimited.read(request)
     separator = "\t" if b"\t" in text else None
     rows = [list(filter(None, map(str.strip, line.split(separator)))) for line in text.decode().splitlines()]
     first = next(filter(None, rows), [])
@@ -48,6 +39,6 @@ def read(request: Request) -> list[Draft]:
     options.limits.check("nodes", len(places))
     options.limits.check("edges", len(links))
     listing = _core.Listing(list(places), links, None, True)
-    draft = links_draft(listing, bool(options.bipartite), False, (), request.threads)
-    draft.edge_attributes = {"interaction": as_attribute(relations)} if links else {}
-    return [weighed(draft, options)]
+    sides = sides_after(listing.split_sides(request.threads) if options.bipartite else None, listing)
+    attributes = {"interaction": as_attribute(relations)} if links else {}
+    return [weighed(Draft(listing, sides=sides, edge_attributes=attributes), options)]

@@ -13,10 +13,10 @@ from typing import Any
 from ntangle import _core
 from ntangle._errors import InputError, NotANetwork
 from ntangle._formats import delimited
-from ntangle._formats.extras import extra
+from ntangle._formats.format import Request
 from ntangle._formats.frames import series_attribute
 from ntangle._formats.limits import Limits
-from ntangle._formats.options import ReadOptions, library_errors, named
+from ntangle._formats.options import ReadOptions, extra, library_errors, named
 from ntangle._formats.packing import check_declared
 from ntangle._formats.text import encoded
 from ntangle._network import Draft
@@ -32,20 +32,18 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith(_OLD_MAGIC) or (data.startswith(b"PK") and b"xl/workbook" in data)
 
 
-def read(
-    data: bytes, options: ReadOptions, threads: int | None, screen: delimited.Screen | None = None
-) -> list[Draft]:
-    """Each sheet that holds a network. Sheets of notes or attributes are passed over."""
-    found = sheets(data, options.limits)
+def read(request: Request) -> list[Draft]:
+    """Reads each sheet that holds a network. Sheets of notes or attributes are passed over."""
+    options = request.options
+    found = sheets(request.data, options.limits)
     if b'"Vertex 1","Vertex 2"' in found.get("Edges", b""):
-        return _read_nodexl(found, options, threads)
+        return _read_nodexl(found, options, request.threads)
     drafts, others = [], dict[str, InputError]()
     for title, text in found.items():
         try:
             if len(found) > 1 and _is_notes(title, text):
                 raise NotANetwork("it holds notes or attributes")
-            for draft in delimited.read(text, options, threads, screen):
-                drafts.append((title, draft))
+            drafts += [(title, draft) for draft in delimited.read(request._replace(data=text))]
         except (NotANetwork, NoSuchColumn) as error:
             # A sheet without the ends that were named holds something else; one without weights is a fault.
             if isinstance(error, NoSuchColumn) and not options.names_ends:
@@ -76,7 +74,7 @@ def _read_nodexl(found: dict[str, bytes], options: ReadOptions, threads: int | N
         text[top.start() :] if (top := _NODEXL_HEADER.search(text)) else b""
         for text in (found["Edges"], found.get("Vertices", b""))
     )
-    drafts = delimited.read(edges, options, threads)
+    drafts = delimited.read(Request(edges, options, threads))
     if options.by is None and not options.bipartite and vertices.count(b"\n") > 1:
         [draft], table = drafts, records.read(vertices)
         table = table.set_axis([id_text(name) for name in table.iloc[:, 0]])[

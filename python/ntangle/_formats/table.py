@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ntangle import _core
 from ntangle._errors import InputError
-from ntangle._formats.links import called_weights, links_draft
+from ntangle._formats.links import called_weights, sides_after
 from ntangle._formats.matrix import Matrix, matrix_draft
 from ntangle._formats.options import ReadOptions
 from ntangle._network import Draft, clean_each
@@ -34,10 +34,11 @@ from ntangle._tables.schema import Options
 ATTRIBUTE_CELLS = 250_000
 """Spare columns become edge attributes up to this many cells. Past it they would cost more than the links."""
 _MOST_READINGS = 6
+"""An error shows at most this many readings, since the table is read once for each."""
 
 
 class Links(NamedTuple):
-    """The rows of a list, in the table's order."""
+    """The rows of a list of links, in the table's order."""
 
     listing: _core.Listing
     columns: dict[int, Any]
@@ -189,12 +190,19 @@ def read_links(
 
 def finished_links(draft: Draft, schema: Schema, weighed: bool, threads: int | None) -> Draft:
     """Gives a draft the direction and the sides that its schema declares."""
+    listing, draft.schema = draft.listing, schema
     if schema.directed is not None:
-        draft.listing.declare(schema.directed)
-    measured = weighed or is_measured(draft, schema)
-    sided = links_draft(draft.listing, schema.two_sided, measured, (), threads)
-    draft.sides, draft.pairs, draft.schema = sided.sides, sided.pairs, schema
+        listing.declare(schema.directed)
+    if schema.two_sided:
+        draft.sides = sides_after(listing.split_sides(threads), listing)
+    if (weighed or is_measured(draft, schema)) and listing.num_links >= listing.num_nodes:
+        draft.pairs = possible_pairs(*listing.count_ends(threads))
     return draft
+
+
+def possible_pairs(sources: int, targets: int) -> int | None:
+    """``Draft.pairs``. A star links all its pairs as a matter of course, so it has none."""
+    return sources * targets if min(sources, targets) > 1 else None
 
 
 def is_measured(draft: Draft, schema: Schema) -> bool:

@@ -22,7 +22,7 @@ _WEB_PAGE = re.compile(
 
 
 def as_utf8(data: bytes) -> bytes:
-    """By a byte-order mark, or else as UTF-8, or else as XML declares, or else as Windows-1252."""
+    """Decodes by a byte-order mark, or else as UTF-8, or else as XML declares, or else as Windows-1252."""
     if data.isascii():
         return data
     from bs4.dammit import EncodingDetector, UnicodeDammit
@@ -33,7 +33,7 @@ def as_utf8(data: bytes) -> bytes:
 
 
 def encoded(text: str) -> bytes:
-    """With accents composed and spaces plain, so that a name is one id however it was typed."""
+    """UTF-8 with accents composed and spaces plain, so that a name is one id however it was typed."""
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ").encode(errors="replace")
 
 
@@ -43,7 +43,7 @@ def xml_root(head: bytes) -> str | None:
 
 
 def as_text(data: bytes) -> bytes:
-    """UTF-8, unless the file is no text, or only stands in for the one that was meant."""
+    """A file's text in UTF-8. Raises if it is binary or empty, or only stands in for the real file."""
     text = data if data.find(b"\0" * 4, 0, 1024) >= 0 else as_utf8(data)
     head = text[:HEAD]
     if b"\0" in head or b"\0" in text[-16:]:

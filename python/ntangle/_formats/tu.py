@@ -75,6 +75,7 @@ def read_numbers(data: bytes, what: str, rows: int | None = None, owner: str = "
 
 
 def _by_graph(columns: Attributes, graph_of: NDArray[np.integer], graphs: int) -> list[Attributes]:
+    """The attributes of each graph, from columns that run over all of them."""
     if not columns:
         return [{}] * graphs
     order = np.argsort(graph_of, kind="stable")
@@ -87,7 +88,11 @@ def _by_graph(columns: Attributes, graph_of: NDArray[np.integer], graphs: int) -
 
 
 def _check_whole(listings: list[Listing]) -> None:
-    """Links come graph by graph, and both ways. A cut leaves one graph lopsided, or the last ones bare."""
+    """Raises if the file of links was cut short.
+
+    Links come graph by graph, and both ways. A cut leaves one graph with only one direction of some links, or
+    the last graphs with none.
+    """
     linked = [listing for listing in listings if listing.num_links]
     if (
         len(linked) > 1
@@ -109,7 +114,7 @@ def _is_mirrored(listing: Listing) -> bool:
 
 
 def read_labels(data: bytes, graphs: int) -> list[Hashable]:
-    """One on each line: integers if all are, or else numbers if all are, or else text."""
+    """A label from each line: integers if all are, or else numbers if all are, or else text."""
     lines = [line.strip() for line in as_utf8(data).decode().splitlines() if line.strip()]
     if len(lines) != graphs:
         raise InputError(f"there are {len(lines):,} labels for {graphs:,} graphs; a file may be cut short")

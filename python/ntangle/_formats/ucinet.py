@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,8 @@ from ntangle import _core
 from ntangle._core import formats
 from ntangle._errors import InputError
 from ntangle._formats.format import Request
-from ntangle._formats.links import weighed
-from ntangle._formats.options import ReadOptions
+from ntangle._formats.links import sides_after, weighed
+from ntangle._formats.matrix import two_sided_ids
 from ntangle._network import Draft
 from ntangle._tables import numbered_apart
 
@@ -32,11 +32,12 @@ _PHRASE = re.compile(
     r"|(?:(?P<owner>row|col(?:umn)?|matrix|level)\s+)?labels\s*(?:(?P<embedded>[:=]?\s*embedded\s*:?)|:)"
     r"|(?P<bare>embedded)\s*:?|(?P<data>data\s*:))"
 )
+_FORMAT = re.compile(r"(fullmatrix|upperhalf|lowerhalf|edgelist|nodelist)([12]?)")
 _SHORT = {"fm": "fullmatrix", "uh": "upperhalf", "lh": "lowerhalf", "el": "edgelist", "nl": "nodelist"}
 
 
 @dataclass
-class _Header:
+class _DlHeader:
     sizes: dict[str, int] = field(default_factory=dict)
     format: str = "fullmatrix"
     diagonal: bool = True
@@ -45,7 +46,7 @@ class _Header:
     embedded: set[str] = field(default_factory=set)
 
 
-class _Nodes:
+class _DlNodes:
     """The rows, or the columns: their labels, and the place of each that the data names."""
 
     def __init__(self, count: int, labels: list[str], embedded: bool) -> None:
@@ -69,22 +70,15 @@ class _Nodes:
 
 def read(request: Request) -> list[Draft]:
     options, (header, body) = request.options, _header(request.data.decode())
-    sizes, kind = (
-        header.sizes,
-        re.fullmatch(r"(fullmatrix|upperhalf|lowerhalf|edgelist|nodelist)([12]?)", header.format),
-    )
-    height, width, count = (
-        sizes.get("nr", sizes.get("n")),
-        sizes.get("nc", sizes.get("n")),
-        sizes.get("nm", 1),
-    )
-    if kind is None:
+    sizes, count = header.sizes, header.sizes.get("nm", 1)
+    height, width = sizes.get("nr", sizes.get("n")), sizes.get("nc", sizes.get("n"))
+    if (kind := _FORMAT.fullmatch(header.format)) is None:
         raise InputError(
             f"the DL format {header.format!r} is not read; export it as a full matrix or an edge list"
         )
     if height is None or width is None:
         raise InputError("the DL header lacks n=, or nr= and nc=")
-    options.limits.check("nodes", count * max(height, width))
+    options.limits.check("nodes", max(count, 1) * max(height, width))
     row_labels, column_labels = (header.labels.get(owner, []) for owner in ("row", "col"))
     # UCINET exports a square matrix with nr= and nc= too, but then labels its rows and columns alike.
     two_mode = (
@@ -93,40 +87,37 @@ def read(request: Request) -> list[Draft]:
         or height != width
         or ("n" not in sizes and kind[2] != "1" and set(row_labels) != set(column_labels))
     )
-    rows = _Nodes(height, row_labels or column_labels * (not two_mode), "row" in header.embedded)
-    columns = _Nodes(width, column_labels, "col" in header.embedded) if two_mode else rows
+    rows = _DlNodes(height, row_labels or column_labels * (not two_mode), "row" in header.embedded)
+    columns = _DlNodes(width, column_labels, "col" in header.embedded) if two_mode else rows
     if kind[1] in ("edgelist", "nodelist"):
-        matrices = [
-            _listed(part, kind[1], rows, columns)
-            for part in re.split(r"(?m)^\s*[!|]\s*$", body.rstrip().rstrip("!|"))
-        ]
+        parts = re.split(r"(?m)^[ \t]*[!|][ \t\r]*$", body.rstrip().rstrip("!|"))
+        matrices = [_listed(part, kind[1], rows, columns) for part in parts]
     else:
         matrices = list(_cells(_words(body), count, header, rows, columns))
     if len(matrices) != count:
         raise InputError(f"the header promises {count:,} matrices, but there are {len(matrices):,}")
     ids: list[str] | tuple[int, int] = (1, height + width * two_mode)
     if rows.labels or columns.labels:
-        left, right = rows.ids(1), columns.ids(height + 1) if two_mode else []
-        if not set(left).isdisjoint(right):
-            left, right = [f"left:{label}" for label in left], [f"right:{label}" for label in right]
-        ids = numbered_apart(left + right)
-    names = numbered_apart(header.labels.get("mat", []))
-    return [
-        replace(
-            _draft(ids, *matrix, height if two_mode else None, header, options),
-            name=names[place] if len(names) == count > 1 else None,
-        )
-        for place, matrix in enumerate(matrices)
-    ]
+        ids = numbered_apart(two_sided_ids(rows.ids(1), columns.ids(height + 1) if two_mode else []))
+    names, first_side, drafts = numbered_apart(header.labels.get("mat", [])), height if two_mode else None, []
+    for place, (links, values) in enumerate(matrices):
+        options.limits.check("edges", len(links))
+        plain = (values == 1).all() and not options.needs_weights and options.weight is None
+        links[:, 1] += first_side or 0
+        listing = _core.Listing(ids, links, None if plain else values, not header.format.endswith("half"))
+        listing.matrix = header.format == "fullmatrix"
+        name = names[place] if len(names) == count > 1 else None
+        drafts.append(weighed(Draft(listing, sides=sides_after(first_side, listing), name=name), options))
+    return drafts
 
 
 def _words(text: str) -> list[str]:
     return [quoted or plain for quoted, plain in _WORD.findall(text)]
 
 
-def _header(text: str) -> tuple[_Header, str]:
-    """A list of labels runs up to the next phrase. Returns the data too."""
-    header, owners, start = _Header(), list[str](), 0
+def _header(text: str) -> tuple[_DlHeader, str]:
+    """The header, and the data after it. A list of labels runs up to the next phrase."""
+    header, owners, start = _DlHeader(), list[str](), 0
     text = re.sub(r"(?i)^(\s*dl[\s,]+n[rc]?)\s+(?=\d)", r"\1=", text)
     for phrase in _PHRASE.finditer(text):
         if phrase[0].startswith('"'):
@@ -151,8 +142,10 @@ def _header(text: str) -> tuple[_Header, str]:
     raise InputError("the DL header has no 'data:' after it; the file may be cut short")
 
 
-def _listed(text: str, kind: str, rows: _Nodes, columns: _Nodes) -> tuple[NDArray[Any], NDArray[np.float64]]:
-    """A line is a pair with an optional value or, in a node list, a row and its columns."""
+def _listed(
+    text: str, kind: str, rows: _DlNodes, columns: _DlNodes
+) -> tuple[NDArray[Any], NDArray[np.float64]]:
+    """The links and values of a list. A line is a pair and perhaps a value, or a row and its columns."""
     links, values = list[tuple[int, int]](), list[str]()
     for words in filter(None, map(_words, text.splitlines())):
         row, others = rows.place(words[0]), words[1:2] if kind == "edgelist" else words[1:]
@@ -162,9 +155,9 @@ def _listed(text: str, kind: str, rows: _Nodes, columns: _Nodes) -> tuple[NDArra
 
 
 def _cells(
-    words: list[str], count: int, header: _Header, rows: _Nodes, columns: _Nodes
+    words: list[str], count: int, header: _DlHeader, rows: _DlNodes, columns: _DlNodes
 ) -> Iterator[tuple[NDArray[Any], NDArray[np.float64]]]:
-    """Values run on whatever the lines. Embedded labels stand above each matrix and before each row."""
+    """The links and values of each matrix. Embedded labels stand above it and before each of its rows."""
     height, width, gap = rows.count, columns.count, int(not header.diagonal)
     if height * (width - 1) // 2 * count > len(words) or count > len(words) + 1:
         raise InputError(f"the header promises {height:,} by {width:,} values; the file is cut short")
@@ -188,24 +181,3 @@ def _cells(
             [np.array(down, np.uint32)[row[present]], np.array(across, np.uint32)[column[present]]]
         )
         yield links[np.abs(values) > 0], values[np.abs(values) > 0]
-
-
-def _draft(
-    ids: list[str] | tuple[int, int],
-    links: NDArray[Any],
-    values: NDArray[np.float64],
-    first_side: int | None,
-    header: _Header,
-    options: ReadOptions,
-) -> Draft:
-    options.limits.check("edges", len(links))
-    plain = (values == 1).all() and not options.needs_weights and options.weight is None
-    listing = _core.Listing(
-        ids,
-        links + np.array([0, first_side or 0], np.uint32),
-        None if plain else values,
-        not header.format.endswith("half"),
-    )
-    listing.matrix = header.format == "fullmatrix"
-    draft = Draft(listing, sides=None if first_side is None else np.arange(listing.num_nodes) >= first_side)
-    return draft if options.weight is None else weighed(draft, options)

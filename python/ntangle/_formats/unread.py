@@ -9,24 +9,25 @@ from ntangle._formats.format import Format
 from ntangle._formats.text import xml_root
 
 _SAVE_AGAIN = "save the network as GraphML or as an edge list"
+_JUDGED_LINES = 1000
+"""This many lines are enough for the nodes of an LGL file to come again as neighbours."""
 
 
 def _starts(pattern: bytes, needed: bytes = b"") -> Callable[[bytes], object]:
-    """``EOL`` in the pattern is the end of a line. A text without ``needed`` is not searched."""
+    """A test of a text's start, with ``EOL`` for a line's end. A text without ``needed`` fails at once."""
     compiled = re.compile(pattern.replace(b"EOL", rb"[ \t]*+(?:\r\n|\r|\n)"))
     return lambda head: needed in head and compiled.match(head)
 
 
 def _is_lgl(head: bytes) -> bool:
-    """A line ``# name`` stands above each node's neighbours. Unlike comments, most such names are nodes."""
+    """Whether lines ``# name`` head lists of neighbours. Unlike comments, many such names are nodes."""
     if not head.startswith(b"# "):
         return False
-    lines = [words for line in head.splitlines()[:1000] if (words := line.split())]
+    lines = [words for line in head.splitlines()[:_JUDGED_LINES] if (words := line.split())]
     headed = [words[-1] for words in lines if words[0] == b"#"][1:]
     neighbours = {words[0] for words in lines}
-    return all(len(words) <= 2 for words in lines) and 3 * sum(name in neighbours for name in headed) > len(
-        headed
-    )
+    nodes = sum(name in neighbours for name in headed)
+    return all(len(words) <= 2 for words in lines) and 3 * nodes > len(headed)
 
 
 def _is_gin(head: bytes) -> bool:

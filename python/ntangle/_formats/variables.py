@@ -11,16 +11,12 @@ import numpy as np
 
 from ntangle._errors import InputError, NotANetwork
 from ntangle._formats import edge_index, ogb
-from ntangle._formats.arrays import sparse_draft
-from ntangle._formats.dense import dense_draft, layers
+from ntangle._formats.arrays import array_draft, layers, sparse_draft
 from ntangle._formats.format import Deferred, Request
 from ntangle._formats.options import ReadOptions, library_errors
 from ntangle._network import BATCH_EDGES, Draft
 from ntangle._tables.headings import known_ends
 from ntangle._words import listed
-
-FREE_BYTES = 512 << 20
-"""A dense matrix of a sparse network shrinks a thousandfold, so more may be unpacked here than elsewhere."""
 
 _LINK_NAMES = {"edges", "edge_index", "edgelist"}
 _NETWORK_NAMES = {"a", "adj", "adjacency", "adj_matrix", "network", "net", "graph", "w", *_LINK_NAMES}
@@ -82,7 +78,7 @@ def drafts_of(variables: Mapping[str, Any], request: Request, stacked_on: int) -
 def drafts_of_arrays(
     arrays: Sequence[tuple[Any, tuple[str, ...]]], request: Request
 ) -> Sequence[Draft | Deferred]:
-    """Of arrays with their notes. A large stack's are deferred, since a draft is larger than its matrix."""
+    """The drafts of arrays that come with notes. A large stack's are deferred, since they outgrow it."""
     later = [Deferred(partial(_draft, array, notes), array.size // 2) for array, notes in arrays]
     if len(later) > 1 and sum(one.edges for one in later) > BATCH_EDGES:
         # Options that do not suit the matrices are refused now, with the name of the file.
@@ -93,7 +89,7 @@ def drafts_of_arrays(
 
 def _draft(array: Any, notes: tuple[str, ...], options: ReadOptions, threads: int | None) -> Draft:
     if isinstance(array, np.ndarray):
-        draft = dense_draft(array, options, threads)
+        draft = array_draft(array, options, threads)
     else:
         with library_errors("sparse matrix"):
             # SciPy trusts the indices that a file gave it.
@@ -105,11 +101,12 @@ def _draft(array: Any, notes: tuple[str, ...], options: ReadOptions, threads: in
 
 
 def _field(name: str) -> str:
+    """The last part of a name such as ``Problem.A``."""
     return name.rpartition(".")[2]
 
 
 def _ends(variables: Mapping[str, Any], options: ReadOptions) -> tuple[str, str] | None:
-    """Two vectors of one length, as MATLAB's ``graph(s, t)`` takes."""
+    """The names of two vectors that hold the sources and the targets, as MATLAB's ``graph(s, t)`` takes."""
     vectors = [
         name
         for name, value in variables.items()

@@ -1,12 +1,14 @@
-"""The public ways in."""
+"""The public functions that read networks, and the checks of their options."""
 
 from __future__ import annotations
 
 import numbers
 import os
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, cast, get_args
+from functools import wraps
+from inspect import signature
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast, get_args
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from ntangle._formats.node_table import NodeTable
 from ntangle._formats.options import READING_OPTIONS, Column, ReadOptions, Weight, naming
 from ntangle._input.finish import finished
 from ntangle._input.gather import PATH, sources_of
-from ntangle._input.graphs import kind_of, not_a_graph
+from ntangle._input.graphs import graph_type, not_a_graph
 from ntangle._input.memory_source import MemorySource, RefinedSource, changes_networks
 from ntangle._input.tables import read_table
 from ntangle._network import AuditRow, Negative, Network, Networks, Source, warn_of_cautions
@@ -27,10 +29,13 @@ from ntangle._words import listed
 if TYPE_CHECKING:
     import pandas as pd
 
-    InputTable = str | os.PathLike[str] | pd.DataFrame
+    TableOrPath = str | os.PathLike[str] | pd.DataFrame
 
 _BYTES_AN_EDGE = 10
-"""Roughly, in a network that has been read."""
+"""About how much memory an edge takes in a network that has been read."""
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 def network(
@@ -43,7 +48,7 @@ def network(
     density: float | None = None,
     negative: Negative | None = None,
     bipartite: bool | None = None,
-    node_table: InputTable | None = None,
+    node_table: TableOrPath | None = None,
     header: bool | None = None,
     format: FormatName | None = None,
     threads: int | None = None,
@@ -85,6 +90,7 @@ def network(
     Returns
     -------
     Network
+        Its nodes are in label order, and its ``audit`` says what cleaning changed.
 
     Raises
     ------
@@ -94,6 +100,7 @@ def network(
     See Also
     --------
     read : Makes a collection.
+    inspect : Shows how a file is understood.
 
     Examples
     --------
@@ -101,7 +108,10 @@ def network(
     >>> nt.network([("a", "b"), ("b", "a"), ("b", "c"), ("c", "c")])
     <Network: 3 nodes, 2 edges>
     """
-    options, threads = read_options(**_reading_among(locals())), _checks.threads(threads)
+    options = read_options(
+        source, target, weight, min_weight, density, negative, bipartite, node_table, None, header, format
+    )
+    threads = _checks.threads(threads)
     if isinstance(graph, (*PATH, Networks)):
         networks = _collection(graph, options)
         networks.loader.survey(threads)
@@ -110,7 +120,7 @@ def network(
                 f"{graph} holds {len(networks):,} networks ({listed(networks, 3, repr)}); use ntangle.read"
             )
         return next(iter(networks.values()))
-    if (kind := kind_of(graph)) is None:
+    if (kind := graph_type(graph)) is None:
         raise not_a_graph(graph)
     _refuse_unused(options, has_tables=kind.tabular, has_files=False)
     if isinstance(graph, Network) and not changes_networks(options):
@@ -135,7 +145,7 @@ def read(
     density: float | None = None,
     negative: Negative | None = None,
     bipartite: bool | None = None,
-    node_table: InputTable | None = None,
+    node_table: TableOrPath | None = None,
     by: Column | None = None,
     header: bool | None = None,
     format: FormatName | None = None,
@@ -168,6 +178,8 @@ def read(
     See Also
     --------
     network : Makes one network.
+    inspect : Shows how each file is understood.
+    limits : Changes the most that one input may hold.
 
     Examples
     --------
@@ -177,7 +189,10 @@ def read(
     >>> networks.audit["edges"].tolist()
     [9, 8]
     """
-    options, threads = read_options(**_reading_among(locals())), _checks.threads(threads)
+    options = read_options(
+        source, target, weight, min_weight, density, negative, bipartite, node_table, by, header, format
+    )
+    threads = _checks.threads(threads)
     networks = _collection(graphs, options)
     loader = networks.loader
     if len(loader.slots) == 1:
@@ -212,10 +227,10 @@ def _collection(graphs: Any, options: ReadOptions) -> Networks:
 
 
 def _may_have_tables(source: Source) -> bool:
-    """Each file answers for itself when it is read, and ``by=`` has split the tables in memory already."""
+    """Whether a source could use the options for tables. Each file is checked when it is read."""
     if not isinstance(source, MemorySource) or source.options.by is not None:
         return True
-    return any(kind and kind.tabular for kind in map(kind_of, source.graphs.values()))
+    return any(kind and kind.tabular for kind in map(graph_type, source.graphs.values()))
 
 
 def _refuse_unused(options: ReadOptions, *, has_tables: bool, has_files: bool) -> None:
@@ -226,10 +241,6 @@ def _refuse_unused(options: ReadOptions, *, has_tables: bool, has_files: bool) -
         raise InputError("format= is for files, and the input is in memory")
 
 
-def _reading_among(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: values[name] for name in READING_OPTIONS if name in values}
-
-
 def read_options(
     source: object = None,
     target: object = None,
@@ -238,7 +249,7 @@ def read_options(
     density: object = None,
     negative: object = None,
     bipartite: object = None,
-    node_table: InputTable | None = None,
+    node_table: TableOrPath | None = None,
     by: object = None,
     header: object = None,
     format: object = None,
@@ -275,3 +286,29 @@ def checked_column(option: str, value: object) -> Column | None:
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
         return int(value)
     raise InputError(f"{option} must be a name or a position from 0, not {value!r}")
+
+
+def points_to_read(function: Callable[P, T]) -> Callable[P, T]:
+    """Makes a public function answer an option of ``read`` with the call to ``read`` that was meant.
+
+    Options that the function has by the same name are left to it.
+    """
+    foreign = set(READING_OPTIONS) - set(signature(function).parameters)
+
+    @wraps(function)
+    def checked(*arguments: P.args, **keywords: P.kwargs) -> T:
+        if not foreign.isdisjoint(keywords):
+            given = {name: value for name, value in keywords.items() if name in foreign}
+            spelled = ", ".join(f"{name}={_spelled(value)}" for name, value in given.items())
+            graphs = _spelled(arguments[0], "graphs") if arguments else "graphs"
+            raise InputError(
+                f"{next(iter(given))}= says how to read the networks, so it goes to nt.read: "
+                f"nt.{function.__name__}(nt.read({graphs}, {spelled}), ...)"
+            )
+        return function(*arguments, **keywords)
+
+    return checked
+
+
+def _spelled(value: object, otherwise: str = "...") -> str:
+    return repr(value) if isinstance(value, str | int | float | None) else otherwise

@@ -19,9 +19,11 @@ _SIDE_NAMES = ("bipartite", "type", "side", "mode")
 def finished(
     drafts: Sequence[Draft], options: ReadOptions, threads: int | None
 ) -> list[Network | InputError]:
+    """Cleans the drafts, and gives them the node table and their sides. A refused draft gives its error."""
     networks = clean_each(drafts, options.selection, threads)
-    for place, network in enumerate(networks):
-        if isinstance(network, Network) and (options.node_table or options.bipartite or network.node_columns):
+    always = options.node_table or options.bipartite
+    for place, draft in enumerate(drafts):
+        if (always or _SIDE_NAMES[0] in draft.attributes) and isinstance(network := networks[place], Network):
             try:
                 joined = options.node_table.join(network) if options.node_table else network
                 networks[place] = _with_sides(joined, bool(options.bipartite))

@@ -11,6 +11,8 @@ from ntangle._errors import NotANetwork
 from ntangle._formats.known import SUFFIXES, TABLE_SUFFIXES
 from ntangle._input import paths
 from ntangle._tables import Sample, cells, headings
+from ntangle._tables.matrices import RARE
+from ntangle._tables.schema import SHOWN_ROWS
 
 HIDDEN = "it is a hidden or temporary file"
 OUR_OUTPUT = "it is an output of ntangle"
@@ -38,7 +40,7 @@ _POSSIBLE_ROLES = headings.words(
     "circles classes communities community membership groups names info"
 )
 _ANY_ROLE = re.compile("|".join(sorted(_ROLES | _POSSIBLE_ROLES)))
-"""A quick first look, since a folder may have thousands of files."""
+"""This is searched for first, since it is quick and a folder may have thousands of files."""
 
 
 def is_hidden(name: str) -> bool:
@@ -60,6 +62,7 @@ def _is_suspect(shown: str) -> bool:
 
 
 def by_name(shown: str) -> NotANetwork | None:
+    """Why a file is no network, if its name alone shows that."""
     parts = shown.split("/")
     name, suffix = paths.uncompressed(parts[-1]).lower(), paths.suffix_of(shown)
     if any(map(is_hidden, parts)):
@@ -118,7 +121,7 @@ def screen(table: Sample, shown: str, neighbours: Callable[[], Set[str]]) -> Non
             raise NotANetwork(f"its name says that it holds {word}; if it is a network, read it alone")
     narrow = table.width == 2 or (table.width == 3 and header and header[0])
     values = cells.numbers(second) if narrow and apart and cells.is_distinct(first) else None
-    if values is not None and cells.is_fractional(values) and cells.share_of_zeros(values) < 0.1:
+    if values is not None and cells.is_fractional(values) and cells.share_of_zeros(values) < RARE:
         raise NotANetwork("it has a measurement for each row; if it is a network, read it alone")
     keys = second if header and not header[0] and cells.is_counter(first) else first
     files = _column_of_files(table)
@@ -135,6 +138,6 @@ def screen(table: Sample, shown: str, neighbours: Callable[[], Set[str]]) -> Non
 def _column_of_files(table: Sample) -> list[str] | None:
     """The first column that starts with names of network files."""
     for place in range(table.width):
-        if all(paths.suffix_of(cell) in SUFFIXES for cell in cells.column(table.rows[:5], place)):
+        if all(paths.suffix_of(cell) in SUFFIXES for cell in cells.column(table.rows[:SHOWN_ROWS], place)):
             return cells.column(table.rows, place)
     return None

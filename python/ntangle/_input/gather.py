@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 
 from ntangle._errors import InputError, NotANetwork
-from ntangle._formats.dense import layers
+from ntangle._formats.arrays import layers
 from ntangle._formats.options import ReadOptions, named, naming
 from ntangle._input import paths
 from ntangle._input.file_source import file_sources
 from ntangle._input.finish import finished
-from ntangle._input.graphs import kind_of, not_a_graph, split_table
+from ntangle._input.graphs import graph_type, not_a_graph, split_table
 from ntangle._input.memory_source import Finished, memory_sources
 from ntangle._input.plan import Entry, companions, distinct_names, entries_of
-from ntangle._input.shelf import Location, Shelf
+from ntangle._input.store import FileStore, Location
 from ntangle._input.walk import Expanded, File, expand, is_archive, walk
 from ntangle._network import Networks, Source
 from ntangle._tables import id_text, numbered_apart
@@ -42,7 +42,7 @@ def sources_of(graphs: Any, options: ReadOptions) -> list[Source]:
         graphs = ((str(place) if name is None else name, value) for place, (name, value) in enumerate(items))
         return list(memory_sources(graphs, options))
     pieces: list[Entry | tuple[str, Any]] = []
-    with Shelf(options.limits) as shelf:
+    with FileStore(options.limits) as store:
         unnamed = {
             place: expand(value)
             for place, (name, value) in enumerate(items)
@@ -51,7 +51,7 @@ def sources_of(graphs: Any, options: ReadOptions) -> list[Source]:
         shown = _shown_paths(list(unnamed.values()))
         for listed, run in groupby(enumerate(items), lambda item: item[0] in unnamed):
             if listed:
-                pieces += _entries([unnamed[place] for place, _ in run], shown, shelf, alone=len(items) == 1)
+                pieces += _entries([unnamed[place] for place, _ in run], shown, store, alone=len(items) == 1)
                 continue
             for place, (name, value) in run:
                 if isinstance(value, Networks):
@@ -60,14 +60,14 @@ def sources_of(graphs: Any, options: ReadOptions) -> list[Source]:
                         for inner, network in value.items()
                     ]
                 elif isinstance(value, PATH):
-                    pieces += _named_entries(str(name), value, shelf)
+                    pieces += _named_entries(str(name), value, store)
                 else:
                     pieces.append((str(place) if name is None else name, value))
     return _group(pieces, options, alone=len(items) == 1)
 
 
 def _split(place: int, item: Item, options: ReadOptions, alone: bool) -> list[Item]:
-    """A table in memory as its networks, which are made now, since only reading it can tell their names."""
+    """The networks that ``by=`` makes of a table in memory. Only reading it now can tell their names."""
     name, table = item
     if isinstance(table, PATH):
         return [item]
@@ -84,6 +84,7 @@ def _split(place: int, item: Item, options: ReadOptions, alone: bool) -> list[It
 
 
 def _items(graphs: Any) -> list[Item]:
+    """The graphs and paths in whatever was passed, each with the name that the user gave it."""
     if hasattr(graphs, "to_data_list"):
         # A batch of PyTorch Geometric's, which is otherwise one graph in several parts.
         graphs = graphs.to_data_list()
@@ -105,7 +106,7 @@ def _items(graphs: Any) -> list[Item]:
 
 
 def is_one_graph(value: Any) -> bool:
-    """Lists, arrays and tables are graphs only if they hold nodes or numbers."""
+    """Whether a value is one graph. A list, an array or a table is one only if it holds nodes or numbers."""
     if type(value).__name__ == "DataFrame" and value.index.nlevels > 1:
         return True
     if isinstance(value, np.ndarray) or type(value).__name__ == "DataFrame":
@@ -119,7 +120,7 @@ def is_one_graph(value: Any) -> bool:
             and len(first) > 1
             and all(isinstance(end, str | int | float | np.generic) for end in first[:2])
         )
-    return kind_of(value) is not None
+    return graph_type(value) is not None
 
 
 def _shown_paths(expanded: Sequence[Expanded]) -> dict[str, str]:
@@ -143,19 +144,19 @@ def _shown_paths(expanded: Sequence[Expanded]) -> dict[str, str]:
     return {path: paths.tidy(name) for path, name in shown.items()}
 
 
-def _files(path: str, shown: str, shelf: Shelf) -> list[File]:
-    files = sorted(walk(path, shown, shelf), key=lambda file: paths.natural_key(file.shown))
+def _files(path: str, shown: str, store: FileStore) -> list[File]:
+    files = sorted(walk(path, shown, store), key=lambda file: paths.natural_key(file.shown))
     if not files:
         return [File(shown or os.path.basename(path), Location(path), 0, NotANetwork("it holds no files"))]
     return files
 
 
 def _entries(
-    expanded: Sequence[Expanded], shown: Mapping[str, str], shelf: Shelf, *, alone: bool
+    expanded: Sequence[Expanded], shown: Mapping[str, str], store: FileStore, *, alone: bool
 ) -> list[Entry]:
-    """A file that was asked for alone is read whatever its name. Any listed file brings its companions."""
+    """The entries for some paths. A file brings its companions, and is never skipped if ``alone``."""
     groups = [
-        _files(path, shown[path], shelf)
+        _files(path, shown[path], store)
         for found, _ in expanded
         for path in sorted(found, key=paths.natural_key)
     ]
@@ -165,7 +166,7 @@ def _entries(
         other
         for group in groups
         if len(group) == 1
-        for other in _beside(group[0], shelf)
+        for other in _beside(group[0], store)
         if other.location not in have
     ]
     alone = alone and len(files) == 1 and expanded[0][1] is None and not os.path.isdir(expanded[0][0][0])
@@ -173,7 +174,8 @@ def _entries(
     return [entry for entry in entries if entry.file.location in have] if beside else entries
 
 
-def _beside(file: File, shelf: Shelf) -> list[File]:
+def _beside(file: File, store: FileStore) -> list[File]:
+    """The files next to this one that complete it, such as the rest of a TU data set."""
     if file.location.members:
         return []
     folder, shown = os.path.dirname(file.location.path), os.path.dirname(file.shown)
@@ -187,13 +189,13 @@ def _beside(file: File, shelf: Shelf) -> list[File]:
         other
         for name in names
         if os.path.isfile(path := os.path.join(folder, name))
-        for other in walk(path, paths.tidy(f"{shown}/{name}"), shelf)
+        for other in walk(path, paths.tidy(f"{shown}/{name}"), store)
     ]
 
 
-def _named_entries(name: str, path: str | os.PathLike[str], shelf: Shelf) -> list[Entry]:
+def _named_entries(name: str, path: str | os.PathLike[str], store: FileStore) -> list[Entry]:
     expanded = expand(path)
-    entries = _entries([expanded], _shown_paths([expanded]), shelf, alone=True)
+    entries = _entries([expanded], _shown_paths([expanded]), store, alone=True)
     if len(entries) == 1:
         return [entries[0]._replace(name=name, given=True)]
     return [
@@ -205,6 +207,7 @@ def _named_entries(name: str, path: str | os.PathLike[str], shelf: Shelf) -> lis
 
 
 def _group(pieces: list[Entry | tuple[str, Any]], options: ReadOptions, *, alone: bool) -> list[Source]:
+    """Sources for the entries and the named graphs, in their order and under distinct names."""
     taken = numbered_apart([piece[0] for piece in pieces if not isinstance(piece, Entry)])
     entries = distinct_names([piece for piece in pieces if isinstance(piece, Entry)], taken)
     strict = alone and len(entries) == 1

@@ -15,7 +15,6 @@ from ntangle._core import formats
 from ntangle._errors import InputError
 from ntangle._formats import edge_index
 from ntangle._formats.arrays import array_draft, array_drafts, sparse_draft
-from ntangle._formats.dense import dense_draft
 from ntangle._formats.frames import frame_drafts
 from ntangle._formats.links import payload_draft, weighed
 from ntangle._formats.options import ReadOptions
@@ -23,12 +22,12 @@ from ntangle._network import Draft, Network, as_attribute
 from ntangle._tables import id_text
 
 
-class Kind(NamedTuple):
+class GraphType(NamedTuple):
     """How the graphs of one class are read."""
 
     draft: Callable[[Any, ReadOptions, int | None], Draft]
     size: Callable[[Any], int]
-    """Roughly its nodes and edges, in constant time."""
+    """Estimates a graph's nodes and edges, in constant time."""
     tabular: bool = False
     """It has columns for ``source=`` and ``target=`` to name."""
 
@@ -60,28 +59,21 @@ def _networkx(graph: Any, options: ReadOptions, threads: int | None) -> Draft:
         payloads = [] if options.weight is None else [{}] * listing.num_links
     elif options.weight is not None:
         payloads = [payload or {} for payload in payloads]
-    # The public view of the nodes costs more than all the rest, for a small graph.
-    return payload_draft(listing, list(graph._node.values()), payloads, options)
+    # The public view of NetworkX's nodes would make a small graph a fifth slower to read.
+    return payload_draft(listing, list(graph._node.values()), payloads, options)  # noqa: SLF001
 
 
 def _igraph(graph: Any, options: ReadOptions, threads: int | None) -> Draft:
     attributes = {name: graph.vs[name] for name in graph.vertex_attributes()}
     ids = graph.vcount()
-    if (
-        "name" in attributes
-        and len(set(named := list(map(id_text, attributes["name"])))) == ids
-        and None not in attributes["name"]
-    ):
-        ids = named
-        del attributes["name"]
+    if (names := attributes.get("name")) and None not in names and len(set(map(id_text, names))) == ids:
+        ids = list(map(id_text, attributes.pop("name")))
     listing = _core.Listing(ids, graph.get_edgelist(), None, False)
     if graph.is_directed():
         listing.declare(True)
     draft = Draft(listing, {name: as_attribute(values) for name, values in attributes.items()})
-    if (names := graph.edge_attributes()) or options.weight is not None:
-        draft.edge_attributes = {name: as_attribute(graph.es[name]) for name in names}
-        return weighed(draft, options)
-    return draft
+    draft.edge_attributes = {name: as_attribute(graph.es[name]) for name in graph.edge_attributes()}
+    return weighed(draft, options)
 
 
 def _frame(frame: Any, options: ReadOptions, threads: int | None) -> Draft:
@@ -89,25 +81,22 @@ def _frame(frame: Any, options: ReadOptions, threads: int | None) -> Draft:
 
 
 def _as_pandas(frame: Any) -> Any:
-    """From pandas or Polars."""
+    """A pandas or Polars DataFrame as the former."""
     import pandas as pd
 
-    return (
-        frame
-        if isinstance(frame, pd.DataFrame)
-        else pd.DataFrame({name: frame[name].to_numpy() for name in frame.columns})
-    )
+    if isinstance(frame, pd.DataFrame):
+        return frame
+    return pd.DataFrame({name: frame[name].to_numpy() for name in frame.columns})
 
 
 def split_table(table: Any, options: ReadOptions) -> list[Draft]:
     """A draft for each value of the column that ``by=`` names."""
-    if (kind := kind_of(table)) is None or not kind.tabular:
+    if (kind := graph_type(table)) is None or not kind.tabular:
         raise InputError("by= splits a table of links, which this is not")
     if kind is _FRAME:
         return frame_drafts(_as_pandas(table), options, None)
-    return array_drafts(
-        table if isinstance(table, np.ndarray) else np.array(list(table), object), options, None
-    )
+    array = table if isinstance(table, np.ndarray) else np.array(list(table), object)
+    return array_drafts(array, options, None)
 
 
 def _geometric(data: Any, options: ReadOptions, threads: int | None) -> Draft:
@@ -140,7 +129,7 @@ def _network(network: Network, options: ReadOptions, threads: int | None) -> Dra
 
 
 def _pairs(pairs: Any, options: ReadOptions, threads: int | None) -> Draft:
-    """A list of links, or of a matrix's rows. As objects, so that ids stay as they were written."""
+    """A list of links, or of a matrix's rows. The cells stay objects, so that ids keep their spelling."""
     pairs = list(pairs)
     if (
         not all(isinstance(pair, tuple | list | np.ndarray) for pair in pairs)
@@ -162,6 +151,7 @@ def _pairs(pairs: Any, options: ReadOptions, threads: int | None) -> Draft:
         and not options.names_ends
         and (array.diagonal().any() and (array != array.T).any())
     ):
+        # Three weighted links make a square, but neither a symmetric one nor one with an empty diagonal.
         options = replace(options, source=0, target=1)
     return array_draft(array, options, threads)
 
@@ -171,24 +161,24 @@ def _rustworkx_size(graph: Any) -> int:
     return size
 
 
-_FRAME = Kind(_frame, len, tabular=True)
-_PAIRS = Kind(_pairs, len, tabular=True)
-_SPARSE = Kind(
+_FRAME = GraphType(_frame, len, tabular=True)
+_PAIRS = GraphType(_pairs, len, tabular=True)
+_SPARSE = GraphType(
     lambda matrix, options, _: sparse_draft(matrix, options),
     lambda matrix: max(matrix.nnz // 2, *matrix.shape),
 )
-_GEOMETRIC = Kind(_geometric, lambda data: 0 if data.edge_index is None else data.edge_index.shape[-1])
-_KINDS = {
-    ("ntangle", "Network"): Kind(_network, lambda network: network.num_edges + network.num_nodes),
-    ("ntangle", "Deferred"): Kind(lambda later, *how: later.make(*how), lambda later: later.edges),
-    ("rustworkx", "PyGraph"): Kind(_rustworkx, _rustworkx_size),
-    ("rustworkx", "PyDiGraph"): Kind(partial(_rustworkx, directed=True), _rustworkx_size),
-    ("networkx", "Graph"): Kind(_networkx, lambda graph: 10 * len(graph)),
-    ("igraph", "Graph"): Kind(_igraph, lambda graph: graph.ecount() + graph.vcount()),
+_GEOMETRIC = GraphType(_geometric, lambda data: 0 if data.edge_index is None else data.edge_index.shape[-1])
+_GRAPH_TYPES = {
+    ("ntangle", "Network"): GraphType(_network, lambda network: network.num_edges + network.num_nodes),
+    ("ntangle", "Deferred"): GraphType(lambda later, *how: later.make(*how), lambda later: later.edges),
+    ("rustworkx", "PyGraph"): GraphType(_rustworkx, _rustworkx_size),
+    ("rustworkx", "PyDiGraph"): GraphType(partial(_rustworkx, directed=True), _rustworkx_size),
+    ("networkx", "Graph"): GraphType(_networkx, lambda graph: 10 * len(graph)),
+    ("igraph", "Graph"): GraphType(_igraph, lambda graph: graph.ecount() + graph.vcount()),
     ("torch_geometric", "Data"): _GEOMETRIC,
     ("scipy", "sparray"): _SPARSE,
     ("scipy", "spmatrix"): _SPARSE,
-    ("numpy", "ndarray"): Kind(dense_draft, lambda array: array.size // 2, tabular=True),
+    ("numpy", "ndarray"): GraphType(array_draft, lambda array: array.size // 2, tabular=True),
     ("pandas", "DataFrame"): _FRAME,
     ("polars", "DataFrame"): _FRAME,
     ("rustworkx", "EdgeList"): _PAIRS,
@@ -199,9 +189,9 @@ _KINDS = {
 }
 
 
-def kind_of(value: object) -> Kind | None:
-    """By its class, or else by an ``edge_index``. A data set has one too, but also a length."""
-    kind = _kind_of_class(type(value))  # type: ignore[arg-type]
+def graph_type(value: object) -> GraphType | None:
+    """How a value is read: by its class, or else by having an ``edge_index`` and not being a data set."""
+    kind = _type_of_class(type(value))  # type: ignore[arg-type]
     if (
         kind is None
         and not hasattr(value, "__len__")
@@ -212,9 +202,9 @@ def kind_of(value: object) -> Kind | None:
 
 
 @lru_cache(maxsize=256)
-def _kind_of_class(cls: type) -> Kind | None:
+def _type_of_class(cls: type) -> GraphType | None:
     keys = ((base.__module__.partition(".")[0], base.__name__) for base in cls.__mro__)
-    return next((_KINDS[key] for key in keys if key in _KINDS), None)
+    return next((_GRAPH_TYPES[key] for key in keys if key in _GRAPH_TYPES), None)
 
 
 def not_a_graph(value: object) -> InputError:

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from ntangle import _checks
 from ntangle._errors import InputError, NotANetwork
-from ntangle._formats.format import Deferred
+from ntangle._formats.format import Deferred, Format
 from ntangle._formats.frames import frame_drafts
+from ntangle._formats.known import TABLE
 from ntangle._formats.options import Column, ReadOptions, Weight
 from ntangle._input.entry import read_options
 from ntangle._input.file_source import FileSource
@@ -29,11 +30,11 @@ if TYPE_CHECKING:
     from ntangle._formats.known import FormatName
 
 _MOST_SHOWN = 12
-"""Groups of files in the text. ``Inspection.files`` has them all."""
+"""The printed report has at most this many groups of files. ``Inspection.files`` has them all."""
 
 
 @dataclass(frozen=True)
-class _Verdict:
+class _FileReport:
     """What one file gave."""
 
     name: str
@@ -47,9 +48,14 @@ class _Verdict:
 
 @dataclass(frozen=True, repr=False)
 class Inspection:
-    """How each file was understood. Print it, or look at :attr:`files`. Make one with :func:`inspect`."""
+    """How each file was understood. Print it, or look at :attr:`files`.
 
-    _verdicts: Sequence[_Verdict]
+    See Also
+    --------
+    inspect : Makes one.
+    """
+
+    _reports: Sequence[_FileReport]
 
     @property
     def files(self) -> pd.DataFrame:
@@ -63,14 +69,14 @@ class Inspection:
 
         rows = [
             (one.status, one.layout, one.options, len(one.sizes), *_totals(one.sizes), one.note)
-            for one in self._verdicts
+            for one in self._reports
         ]
         columns = ["status", "layout", "options", "networks", "nodes", "edges", "note"]
-        return pd.DataFrame(rows, pd.Index([one.name for one in self._verdicts], name="file"), columns)
+        return pd.DataFrame(rows, pd.Index([one.name for one in self._reports], name="file"), columns)
 
     def __repr__(self) -> str:
-        groups: dict[tuple[str, ...], list[_Verdict]] = {}
-        for one in self._verdicts:
+        groups: dict[tuple[str, ...], list[_FileReport]] = {}
+        for one in self._reports:
             groups.setdefault((one.status, one.layout, spelled(one.options), one.note), []).append(one)
         # What needs the reader's attention comes first.
         ordered = sorted(
@@ -89,8 +95,8 @@ def _totals(sizes: Sequence[tuple[int, int]]) -> list[int]:
     return [sum(size[part] for size in sizes) for part in (0, 1)]
 
 
-def _lines(group: Sequence[_Verdict]) -> Iterator[str]:
-    """For files that were understood alike. The rows are those of the first."""
+def _lines(group: Sequence[_FileReport]) -> Iterator[str]:
+    """The report on a group of files that were understood alike, with the rows of the first."""
     first, names = group[0], UNPRINTABLE.sub(" ", listed([one.name for one in group], 3))
     if first.status != READ:
         yield f"{names}: {'not a network' if first.status == NOT_A_NETWORK else 'not read'}: {first.note}"
@@ -158,30 +164,26 @@ def inspect(
             drafts = frame_drafts(path, options, threads)  # type: ignore[arg-type]
         except InputError as error:
             return Inspection([_refusal("DataFrame", error)])
-        return Inspection([_verdict("DataFrame", "", drafts, options, threads)])
+        return Inspection([_report("DataFrame", TABLE, drafts, options, threads)])
     if not all(isinstance(one, PATH) for one in (path if isinstance(path, list | tuple) else [path])):
         raise InputError(f"inspect takes paths or a DataFrame, not {path!r:.60}")
-    verdicts = []
+    reports = []
     for files in sources_of(path, options):
         for entry, content in files.contents(threads) if isinstance(files, FileSource) else ():
             if isinstance(content, InputError):
-                verdicts.append(_refusal(entry.file.shown, content))
+                reports.append(_refusal(entry.file.shown, content))
             else:
-                verdicts.append(
-                    _verdict(entry.file.shown, content.format.title, content.drafts, options, threads)
-                )
-                if verdicts[-1].status == READ and verdicts[-1].schema is None:
-                    verdicts[-1].options["format"] = content.format.name
-    return Inspection(verdicts)
+                reports.append(_report(entry.file.shown, content.format, content.drafts, options, threads))
+    return Inspection(reports)
 
 
-def _refusal(name: str, error: InputError) -> _Verdict:
-    return _Verdict(name, NOT_A_NETWORK if isinstance(error, NotANetwork) else FAILED, str(error))
+def _refusal(name: str, error: InputError) -> _FileReport:
+    return _FileReport(name, NOT_A_NETWORK if isinstance(error, NotANetwork) else FAILED, str(error))
 
 
-def _verdict(
-    name: str, title: str, drafts: Sequence[Draft | Deferred], options: ReadOptions, threads: int | None
-) -> _Verdict:
+def _report(
+    name: str, format: Format, drafts: Sequence[Draft | Deferred], options: ReadOptions, threads: int | None
+) -> _FileReport:
     """Cleans the drafts to count them. Deferred ones are made one at a time, since they are large."""
     runs = [[draft] for draft in drafts] if isinstance(drafts[0], Deferred) else [list(drafts)]
     sizes, notes, first = [], dict[str, None](), None
@@ -196,6 +198,6 @@ def _verdict(
     assert first is not None
     schema, network = first
     if not isinstance(schema, Schema):
-        return _Verdict(name, READ, "; ".join(notes), title, {}, sizes)
+        return _FileReport(name, READ, "; ".join(notes), format.title, {"format": format.name}, sizes)
     layout, stated = described(schema, network.sides is not None, network.weight_candidates)
-    return _Verdict(name, READ, "; ".join(notes), layout, stated, sizes, schema)
+    return _FileReport(name, READ, "; ".join(notes), layout, stated, sizes, schema)

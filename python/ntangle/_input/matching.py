@@ -33,7 +33,13 @@ MOST_WORDS = 8
 """The longest run of words that is looked for inside a name. It bounds the work for each name."""
 
 
+class _NoMatch(InputError):
+    """Nothing in a table names any network."""
+
+
 class Matched(NamedTuple):
+    """The rows of a table, matched to networks."""
+
     table: pd.DataFrame
     """The other columns, with a row for each network that has one, indexed by name in the networks' order."""
     key: str | None
@@ -131,20 +137,20 @@ def match_rows(table: pd.DataFrame, names: Iterable[str]) -> Matched:
     index_name = None if counted else str(table.index.name or "")
     headings = {place: index_name if place is None else str(table.columns[place]) for place in keys}
     found = {place: {value: find(value) for value in set(values)} for place, values in keys.items()}
-    if None in found and counted and _named(found[None]) < len(names):
+    if None in found and counted and _count_named(found[None]) < len(names):
         del found[None]
     # Parts of names are weak evidence: they count only if they name most networks, and whole names do not.
     most = min(len(names), len(table)) / 2
-    if all(_named(matches) <= most for matches in found.values()):
+    if all(_count_named(matches) <= most for matches in found.values()):
         fits = _parts_of(names)
         for candidate, matches in found.items():
             loose = _with_parts(matches, fits, headings[candidate])
-            if _named(loose) > most:
+            if _count_named(loose) > most:
                 found[candidate] = loose
-    scores = {place: _named(matches) for place, matches in found.items()}
+    scores = {place: _count_named(matches) for place, matches in found.items()}
     if not any(scores.values()):
         cells = (cell for column in keys.values() for cell in column)
-        raise InputError(
+        raise _NoMatch(
             f"no column of the table names the networks, which are {listed(names, 3)}; its columns are "
             f"{listed(list(table.columns))}{_ambiguity(cells, names)}"
         )
@@ -182,7 +188,7 @@ def _matched(table: pd.DataFrame, names: Sequence[str], what: str, complete: boo
     try:
         matched = match_rows(table, names)
     except InputError as error:
-        raise InputError(f"cannot match the {what} to the networks: {error}") from None
+        raise type(error)(f"cannot match the {what} to the networks: {error}") from None
     if complete and matched.missing:
         spare = f" (rows that match none: {listed(matched.unmatched_rows)})" * bool(matched.unmatched_rows)
         raise InputError(
@@ -209,10 +215,17 @@ def _column(metadata: pd.DataFrame | None, column: str, what: str) -> pd.Series[
 def _by_name(given: pd.Series[Any], names: Sequence[str], what: str, complete: bool) -> pd.Series[Any]:
     import pandas as pd
 
-    # The values stay out of the match, or group 0 could be taken for network "0". Halves name no network.
+    # The table holds each value's position in place of the value, or group 0 could be taken for the network
+    # "0". The positions end in .5, so that they cannot match a name either.
     keys = pd.Index(list(given.index), name="name", tupleize_cols=False)
     places = pd.DataFrame({what: np.arange(len(given)) + 0.5}, keys)
-    found = _matched(places, names, f"{what}s", complete).table[what]
+    try:
+        found = _matched(places, names, f"{what}s", complete).table[what]
+    except _NoMatch:
+        raise InputError(
+            f"cannot match the {what}s to the networks: none of their keys ({listed(given.index, 3, repr)}) "
+            f"names one of {listed(names, 3, repr)}{_ambiguity(map(id_text, given.index), names)}"
+        ) from None
     return given.iloc[found.to_numpy(np.intp)].set_axis(found.index).reindex(list(names))
 
 
@@ -233,6 +246,7 @@ def _by_position(given: Any, count: int, what: str) -> pd.Series[Any]:
 
 
 def _goes_by_position(given: pd.Series[Any], names: Sequence[str], in_order: bool) -> bool:
+    """Whether a Series goes with the networks in order, and not by its index."""
     is_text = given.index.inferred_type == "string"
     if not _are_positions(names):
         return in_order and not is_text
@@ -258,7 +272,7 @@ def _is_shuffled(table: pd.DataFrame, names: Sequence[str]) -> bool:
     return not (is_named or any(list(map(str, column)) == numbers for _, column in table.items()))
 
 
-def _named(matches: Mapping[str, str | None]) -> int:
+def _count_named(matches: Mapping[str, str | None]) -> int:
     return len(set(matches.values()) - {None})
 
 
@@ -312,7 +326,7 @@ def _tails(path: str) -> list[str]:
 
 
 def _finder(names: Sequence[str]) -> _Finder:
-    """From a cell to the one network that it can mean."""
+    """A function from a cell to the one network that it can mean, or to None."""
     exact = set(names)
     whole = Counter(name.casefold() for name in names)
     tails = Counter(tail for name in names for tail in _tails(name.casefold()))

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from ntangle._errors import InputError
 from ntangle._formats.options import ReadOptions, named
 from ntangle._input.finish import finished
-from ntangle._input.graphs import kind_of, not_a_graph
+from ntangle._input.graphs import graph_type, not_a_graph
 from ntangle._network import Batch, Network, Source
 from ntangle._network.source import grouped_by_size
 
 _OVERHEAD = 50
-"""What a graph costs by being there at all, in edges."""
+"""Each graph costs as much as this many edges, however small it is."""
 
 
 def changes_networks(options: ReadOptions) -> bool:
@@ -50,7 +50,7 @@ class MemorySource(Source):
                 ready.add(name)
                 if as_they_are:
                     continue
-            if kind := kind_of(graph):
+            if kind := graph_type(graph):
                 try:
                     drafts[name] = kind.draft(graph, options, threads)
                 except InputError as error:
@@ -68,7 +68,7 @@ def memory_sources(graphs: Iterable[tuple[str, Any]], options: ReadOptions) -> I
     def sized() -> Iterator[tuple[tuple[str, Any], int]]:
         for item in graphs:
             graph = item[1].network if type(item[1]) is Finished else item[1]
-            if (kind := kind_of(graph)) is None:
+            if (kind := graph_type(graph)) is None:
                 raise named(f"graph {item[0]!r}", not_a_graph(graph))
             yield item, kind.size(graph) + _OVERHEAD
 

@@ -14,6 +14,9 @@ from ntangle._input.entry import network
 from ntangle._network import Batch, Networks, Source
 
 HALF_DEGREE = 3
+"""Every model has this many edges for each node, which is what a triangular lattice has."""
+_NODES = (1000, 2500)
+"""The range of sizes, which overlap so that size cannot tell the families apart."""
 
 
 def _random(nodes: int, seed: int) -> Any:
@@ -44,7 +47,7 @@ def _geometric(nodes: int, seed: int) -> Any:
 
 
 def _lattice(nodes: int, seed: int) -> Any:
-    """A triangular one."""
+    """A triangular lattice."""
     side = round(math.sqrt(nodes))
     grid = np.arange(side * (nodes // side)).reshape(-1, side)
     steps = [(grid[:, :-1], grid[:, 1:]), (grid[:-1], grid[1:]), (grid[:-1, :-1], grid[1:, 1:])]
@@ -68,7 +71,7 @@ class _Family(Source):
 
     @property
     def edges(self) -> int:
-        return 5000 * self.count
+        return HALF_DEGREE * sum(_NODES) // 2 * self.count
 
     @property
     def names(self) -> list[str]:
@@ -77,7 +80,7 @@ class _Family(Source):
     def load(self, threads: int | None) -> Batch:
         random = np.random.default_rng([self.seed, list(_MODELS).index(self.model)])
         networks = {
-            name: network(_MODELS[self.model](int(random.integers(1000, 2500)), int(random.integers(2**32))))
+            name: network(_MODELS[self.model](int(random.integers(*_NODES)), int(random.integers(2**32))))
             for name in self.names
         }
         return Batch(networks, labels=dict.fromkeys(networks, self.model))

@@ -13,12 +13,12 @@ from ntangle._formats.format import Format
 from ntangle._formats.known import BY_SUFFIX, GRAPH6, OGB, TABLE, TU
 from ntangle._input import paths
 from ntangle._input.folder_rules import by_name, is_hidden, may_be_other
-from ntangle._input.shelf import Location
+from ntangle._input.store import Location
 from ntangle._input.walk import File
 from ntangle._tables import numbered_apart
 
 _FILE_EDGES = 200
-"""What a file costs by being there at all, in edges."""
+"""Each file costs as much as this many edges, however small it is."""
 _USUAL_PACKING = 4
 """About how many times a network's text shrinks when it is compressed."""
 _OGB_EXTRAS = ("raw/", "split/", "mapping/", "processed/", "RELEASE_")
@@ -28,14 +28,14 @@ class Entry(NamedTuple):
     """One file to read, with any that complete it."""
 
     name: str
-    """Of its network, or the stem of the names of several."""
+    """The name of its network, or the start of the names of several."""
     file: File
     parts: dict[str, Location]
     """The other files of a data set, or a collection's ``graph_labels``."""
     screened: bool
     """It was found, not asked for, so it may turn out to be no network."""
     edges: int
-    """A guess from its size."""
+    """A guess at its number of edges, from its size."""
     set_name: str | None = None
     """The name of the format, if the files beside it tell."""
     given: bool = False
@@ -66,30 +66,24 @@ def companions(shown: str) -> dict[str, str]:
 
 
 def entries_of(files: Sequence[File], *, screened: bool) -> list[Entry]:
-    """In the order given, under names that ``distinct_names`` has yet to check."""
+    """An entry for each file, in order, under names that ``distinct_names`` has yet to check."""
     entries, by_stem = list[Entry](), dict[str, File]()
     for file in files:
         (name, suffix), wanted = paths.split(file.shown), companions(file.shown)
         suspect = screened and (suffix not in TABLE.suffixes or may_be_other(file.shown))
         if suspect and file.problem is None and (problem := by_name(file.shown)):
             file = file._replace(problem=problem)
-        size = (
-            0
-            if file.problem
-            else file.size * (1 if paths.uncompressed(file.shown) == file.shown else _USUAL_PACKING)
-        )
-        entry = Entry(
-            name, file, {}, screened, _FILE_EDGES + size // BY_SUFFIX.get(suffix, TABLE).bytes_an_edge
-        )
+        packing = 1 if paths.uncompressed(file.shown) == file.shown else _USUAL_PACKING
+        edges = 0 if file.problem else file.size * packing // BY_SUFFIX.get(suffix, TABLE).bytes_an_edge
+        entry = Entry(name, file, {}, screened, _FILE_EDGES + edges)
         if wanted and file.problem is None:
             by_stem = by_stem or {
                 paths.stem_of(one.shown): one
                 for one in files
                 if one.problem is None and not is_hidden(basename(one.shown))
             }
-            entry = _completed(
-                entry, {part: by_stem[stem].location for part, stem in wanted.items() if stem in by_stem}
-            )
+            parts = {part: by_stem[stem].location for part, stem in wanted.items() if stem in by_stem}
+            entry = _completed(entry, parts)
         entries.append(entry)
     return _without_parts(entries) if by_stem else entries
 

@@ -14,7 +14,7 @@ from ntangle._formats.options import naming
 from ntangle._formats.table import InputTable
 from ntangle._formats.text import as_text
 from ntangle._input.folder_rules import by_name
-from ntangle._input.shelf import Location, Shelf
+from ntangle._input.store import FileStore, Location
 from ntangle._input.walk import expand, is_archive, walk
 from ntangle._tables import Choices, records
 
@@ -62,13 +62,13 @@ def _file_bytes(found: list[str], limits: Limits) -> bytes:
     """The content of one file, which may be compressed, or alone in an archive."""
     if len(found) > 1 or os.path.isdir(found[0]):
         raise InputError("it must be one file")
-    with Shelf(limits) as shelf:
+    with FileStore(limits) as store:
         if not is_archive(found[0]):
-            return shelf.read(Location(found[0]))
-        files = list(walk(found[0], "", shelf))
+            return store.read(Location(found[0]))
+        files = list(walk(found[0], "", store))
         files = [file for file in files if len(files) == 1 or by_name(file.shown) is None]
         if len(files) != 1:
             raise InputError(f"the archive must hold one table, not {len(files)}")
         if files[0].problem is not None:
             raise files[0].problem
-        return shelf.read(files[0].location)
+        return store.read(files[0].location)

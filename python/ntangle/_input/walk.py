@@ -18,7 +18,7 @@ from ntangle._files import OUTPUT_MARKER
 from ntangle._formats.spreadsheet import is_workbook
 from ntangle._input import paths
 from ntangle._input.folder_rules import HIDDEN, OUR_OUTPUT, is_hidden
-from ntangle._input.shelf import Location, Shelf, system_errors
+from ntangle._input.store import FileStore, Location, system_errors
 
 _MOST_NEIGHBOURS = 200_000
 """The most names that are listed to see whether a table names the files beside it."""
@@ -54,13 +54,12 @@ def expand(path: str | os.PathLike[str]) -> Expanded:
     if not found:
         raise InputError(f"nothing matches {text!r}")
     matched = set(found)
-    return [path for path in found if os.path.dirname(path) not in matched], os.path.abspath(
-        os.path.dirname(spelling[: magic.start()])
-    )
+    outermost = [path for path in found if os.path.dirname(path) not in matched]
+    return outermost, os.path.abspath(os.path.dirname(spelling[: magic.start()]))
 
 
 def is_archive(path: str) -> bool:
-    """By its name or, for a zip archive that was given another, by its content."""
+    """Whether a file is an archive: by its name or, for a zip archive under another name, by its content."""
     if paths.ARCHIVE.search(path):
         return True
     if paths.suffix_of(path) in (".npz", ".xlsx", ".xlsm", ".ods", ".pt") or not os.path.isfile(path):
@@ -72,22 +71,22 @@ def is_archive(path: str) -> bool:
     )
 
 
-def walk(path: str, shown: str, shelf: Shelf, above: frozenset[str] = frozenset()) -> Iterator[File]:
-    """``shown`` is empty for the folder or archive that names start from."""
+def walk(path: str, shown: str, store: FileStore, above: frozenset[str] = frozenset()) -> Iterator[File]:
+    """The files at a path, to any depth. ``shown`` is empty for the place that names start from."""
     location = Location(path)
     try:
         with system_errors():
             if not os.path.isdir(path):
                 if not os.path.isfile(path) and above:
                     raise InputError("it is a broken link, or no ordinary file")
-                yield from _within(File(shown, location, os.path.getsize(path)), shelf)
+                yield from _within(File(shown, location, os.path.getsize(path)), store)
             elif (real := os.path.realpath(path)) not in above:
-                yield from _folder(path, shown, shelf, above | {real})
+                yield from _folder(path, shown, store, above | {real})
     except InputError as error:
         yield File(shown or basename(path), location, 0, error)
 
 
-def _folder(path: str, shown: str, shelf: Shelf, above: frozenset[str]) -> Iterator[File]:
+def _folder(path: str, shown: str, store: FileStore, above: frozenset[str]) -> Iterator[File]:
     items, prefix = list(os.scandir(path)), join(shown, "")
     is_output = any(item.name == OUTPUT_MARKER for item in items)
     ours = _marked(os.path.join(path, OUTPUT_MARKER)) if is_output else ()
@@ -98,34 +97,35 @@ def _folder(path: str, shown: str, shelf: Shelf, above: frozenset[str]) -> Itera
         elif (size := _plain_size(item)) is not None:
             yield File(inner, Location(item.path), size)
         else:
-            yield from walk(item.path, inner, shelf, above)
+            yield from walk(item.path, inner, store, above)
 
 
 def _plain_size(item: os.DirEntry[str]) -> int | None:
-    """That of an ordinary file that is no archive, in one call to the system."""
+    """The size of an ordinary file that is no archive, in one call to the system. None for anything else."""
     try:
         return item.stat().st_size if item.is_file() and not paths.ARCHIVE.search(item.name) else None
     except OSError:
         return None
 
 
-def stems_near(holder: Location, shelf: Shelf) -> Set[str]:
+def stems_near(holder: Location, store: FileStore) -> Set[str]:
     """The stems of what a folder or an archive holds, down to the next level."""
     found: list[str] = []
     with suppress(InputError), system_errors():
         if not os.path.isdir(holder.path):
-            found += [member.members[-1].name for member in shelf.members(holder)]
+            found += [member.members[-1].name for member in store.members(holder)]
         else:
             for item in islice(os.scandir(holder.path), _MOST_NEIGHBOURS):
                 found.append(item.name)
                 if item.is_dir() and len(found) < _MOST_NEIGHBOURS and os.access(item.path, os.R_OK):
                     found += os.listdir(item.path)
                 elif item.name.lower().endswith(".zip"):
-                    found += [file.shown for file in walk(item.path, "", shelf)]
+                    found += [file.shown for file in walk(item.path, "", store)]
     return {basename(paths.stem_of(paths.ARCHIVE.sub("", paths.tidy(name)))).casefold() for name in found}
 
 
 def _marked(marker: str) -> list[object]:
+    """The names of the outputs that an earlier run has listed in its marker file."""
     try:
         with open(marker, "rb") as file:
             return list(json.load(file))
@@ -133,13 +133,13 @@ def _marked(marker: str) -> list[object]:
         return []
 
 
-def _within(file: File, shelf: Shelf) -> Iterator[File]:
+def _within(file: File, store: FileStore) -> Iterator[File]:
     """The file itself or, for an archive, its members under its name."""
     if file.shown and (not paths.ARCHIVE.search(file.shown) or any(map(is_hidden, file.shown.split("/")))):
         yield file
         return
     try:
-        members = shelf.members(file.location)
+        members = store.members(file.location)
     except InputError as error:
         yield file._replace(shown=file.shown or basename(file.location.path), problem=error)
         return
@@ -153,4 +153,4 @@ def _within(file: File, shelf: Shelf) -> Iterator[File]:
     ):
         prefix = folder
     for name, member in zip(inner, members, strict=True):
-        yield from _within(File(join(prefix, name or "unnamed"), member, member.members[-1].size), shelf)
+        yield from _within(File(join(prefix, name or "unnamed"), member, member.members[-1].size), store)

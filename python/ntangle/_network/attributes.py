@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import lru_cache
 from types import NoneType
 from typing import Any
 
@@ -14,24 +15,31 @@ Attributes = Mapping[str, NDArray[Any]]
 
 
 def as_attribute(values: NDArray[Any] | list[Any]) -> NDArray[Any]:
+    """Values as flags, integers or floats if all of them are, or else as objects."""
     if isinstance(values, np.ndarray):
         return values
-    kinds = set(map(type, values))
-    if kinds <= {bool, np.bool_}:
-        return np.array(values, bool)
-    if (
-        bool not in kinds
-        and kinds != {NoneType}
-        and all(issubclass(kind, int | float | np.integer | np.floating | None) for kind in kinds)
-    ):
-        whole = all(issubclass(kind, int | np.integer) for kind in kinds)
+    kinds = frozenset(map(type, values))
+    if (dtype := _common_dtype(kinds)) is not None:
         try:
-            return np.array(values, np.int64 if whole else np.float64)
+            return np.array(values, dtype)
         except OverflowError:
             pass
     if float in kinds:
         values = [None if isinstance(value, float) and value != value else value for value in values]
     return np.fromiter(values, object, len(values))
+
+
+@lru_cache(maxsize=256)
+def _common_dtype(kinds: frozenset[type]) -> type | None:
+    """It is cached, since thousands of small graphs have attributes of the same few types."""
+    if kinds <= {bool, np.bool_}:
+        return bool
+    if bool in kinds or kinds == {NoneType}:
+        return None
+    if all(issubclass(kind, int | np.integer) for kind in kinds):
+        return np.int64
+    numeric = all(issubclass(kind, int | float | np.integer | np.floating | None) for kind in kinds)
+    return np.float64 if numeric else None
 
 
 def numeric_names(attributes: Attributes) -> list[str]:

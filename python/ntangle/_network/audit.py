@@ -39,10 +39,11 @@ class AuditRow(NamedTuple):
 
     @classmethod
     def of(cls, name: str, network: Network) -> AuditRow:
-        """Its note is a :class:`Caution` if any of the network's is."""
+        """The row of a network that was read. Its note is a :class:`Caution` if any of the network's is."""
         note = ""
         if notes := network.notes:
             note = (Caution if Caution in map(type, notes) else str)("; ".join(notes))
+        # This skips the named tuple's own constructor, which is slow over thousands of tiny networks.
         return tuple.__new__(cls, (name, READ, note, *network.core.counts()))
 
     def without_caution(self) -> AuditRow:
@@ -50,7 +51,7 @@ class AuditRow(NamedTuple):
 
 
 def warn_of_cautions(rows: Iterable[AuditRow]) -> None:
-    """One warning for them all."""
+    """Gives one warning for all the rows whose note is a :class:`Caution`."""
     if cautioned := [row for row in rows if isinstance(row.note, Caution)]:
         first, others = cautioned[0], len(cautioned) - 1
         warn(f"{first.name}{f' and {others:,} more (see the audit)' * bool(others)}: {first.note}")

@@ -17,6 +17,8 @@ from ntangle._network.selection import Selection, no_weights
 
 _COMPLETE = "every possible link is present, so only the weights tell it from any other of its size"
 _ALL_LINKS = Selection()
+_LEAST_ACROSS = 6
+"""Two sides with fewer pairs than this are often all linked by chance."""
 
 
 @dataclass(slots=True)
@@ -31,7 +33,7 @@ class Draft:
     pairs: int | None = None
     """Sources times targets, for a table whose rows carry numbers."""
     edge_attributes: Attributes = field(default_factory=dict)
-    """In the order of the listing's links."""
+    """They follow the order of the listing's links."""
     unread_numbers: tuple[str | int, ...] = ()
     """What ``weight=`` would take for each column of numbers that is not among ``edge_attributes``."""
     name: str | None = None
@@ -96,10 +98,12 @@ def _pairs_across(sides: NDArray[np.bool_]) -> int:
 
 
 def _is_complete(graph: _core.Graph, draft: Draft) -> bool:
-    """Whether every pair is linked. A star, or fewer than six links across two sides, says too little."""
+    """Whether every pair is linked. A single edge and a star do not count."""
     nodes, edges, _, loops, repeats, reciprocal, *_ = graph.counts()
     if repeats and not graph.weighted:
         return False
     across = draft.pairs or (0 if draft.sides is None else _pairs_across(draft.sides))
-    complete = edges == nodes * (nodes - 1) // 2 >= 3 or edges + loops + reciprocal == across >= max(6, nodes)
+    complete = edges == nodes * (nodes - 1) // 2 >= 3 or edges + loops + reciprocal == across >= max(
+        _LEAST_ACROSS, nodes
+    )
     return complete and (graph.weights_differ or not graph.weighted)

@@ -24,7 +24,7 @@ class Slot:
 
     source: Source
     share: float
-    """Of the whole collection's work."""
+    """Its part of the whole collection's work."""
     audit: list[AuditRow] | None = None
     """None until the source has been loaded, here or on a worker."""
     labels: dict[str, Hashable] = field(default_factory=dict)
@@ -43,7 +43,7 @@ class Loader:
         self.sources = list(sources)
         self.slots = _slots(self.sources, 1.0)
         self.threads: int | None = None
-        """For a load that does not say."""
+        """The number of threads for a load that does not give one."""
         self._room = self._kept_bytes = kept_bytes
         self._latest: Slot | None = None
         self._unseen = len(self.slots)
@@ -58,6 +58,11 @@ class Loader:
     def edges(self) -> int:
         """A rough count, known without loading."""
         return sum(slot.source.edges for slot in self.slots)
+
+    @property
+    def most_networks(self) -> int:
+        """A generous guess at their number, without reading anything."""
+        return sum(slot.source.most_networks for slot in self.slots)
 
     def batches(self, threads: int | None, report: Report) -> Iterator[tuple[Batch, Report]]:
         """One pass over the collection. Each batch comes with the report for the work done on it."""

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import secrets
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ntangle._network.audit import READ, AuditRow
-from ntangle._network.loader import Loader
+from ntangle._network.loader import Loader, Slot
 from ntangle._network.networks import Networks
-from ntangle._network.pieces import Piece, pieces_of
 from ntangle._network.source import BATCH_EDGES, Batch, Loaded, Source
 from ntangle._network.workers import Workers, check_worker
 from ntangle._progress import Report, part, progress, silenced
@@ -20,11 +20,13 @@ T = TypeVar("T")
 
 
 class Done(NamedTuple, Generic[T]):
+    """What a job gave for one source."""
+
     result: T
     audit: list[AuditRow]
     labels: dict[str, Hashable]
     rest: tuple[Source, ...] = ()
-    """That of the batch, on which the job is still to be done."""
+    """What did not fit the batch, on which the job is still to be done."""
 
 
 Work = Callable[[Batch, int | None, Report], T]
@@ -34,7 +36,26 @@ Job = Callable[[Source, int | None, Report], Done[T]]
 """Like ``Work``, but decides for itself what to load."""
 
 _TASKS_IN_FLIGHT = 32
-"""For each slot. Results are taken in order, so one slow task must not leave the other workers idle."""
+"""Tasks sent ahead for each worker. Results are taken in order, so one slow task must not idle the rest."""
+_PIECES_A_WORKER = 12
+"""Enough for the workers to finish at about the same time, though the pieces are unequal."""
+_MOST_CARRIED = 500_000
+"""The edges of small networks that travel in one message."""
+
+
+class Piece(NamedTuple):
+    """The part of a collection that one task does."""
+
+    source: Source
+    slot: Slot
+    """The slot of the collection's source that it was cut from."""
+    is_last: bool
+    share: float
+    """Its part of the whole collection's work."""
+
+    @property
+    def carried_edges(self) -> int:
+        return 0 if self.source.names is None else self.source.edges
 
 
 def map_batches(
@@ -101,7 +122,7 @@ def _on_workers(
     loader: Loader, job: Job[T], workers: Workers, report: Report
 ) -> Iterator[tuple[Piece, list[Done[T]]]]:
     pending, done, carried = deque[tuple[Piece, _Task[T], Any]](), 0.0, 0
-    pieces = pieces_of(loader, workers.slots, workers.threads)
+    pieces = _pieces(loader, workers.slots, workers.threads)
     try:
         while True:
             while len(pending) < 2 * workers.slots or (
@@ -126,7 +147,7 @@ def _on_workers(
 
 
 class _Task(Generic[T]):
-    """Opaque to Dask, which searches tuples and dataclasses for keys, and reuses an equal task's result."""
+    """A job on one piece. It is a plain class, since Dask would search a tuple or a dataclass for keys."""
 
     def __init__(self, job: Job[T], source: Source, workers: Workers) -> None:
         self.job, self.source, self.threads = job, source, workers.threads_of_a_task
@@ -142,3 +163,21 @@ class _Task(Generic[T]):
     def _report(self, _: float) -> None:
         if self.abandoned:
             raise InterruptedError
+
+
+def _pieces(loader: Loader, workers: int, threads: int | None) -> Iterator[Piece]:
+    """Cuts a collection into enough tasks to keep every worker busy, and none too small to be worth sending.
+
+    Files stay on disk. Anything else is in this process already, and travels cleaned, which is compact.
+    """
+    for slot in loader.slots:
+        wanted = math.ceil(slot.share * workers * _PIECES_A_WORKER)
+        cut: Sequence[Source]
+        if slot.source.names is None and not slot.divided:
+            cut = slot.source.split(wanted, math.ceil(slot.share * workers))
+        else:
+            batch = loader.load(slot, threads)
+            wanted = max(wanted, math.ceil(Loaded(batch).edges / _MOST_CARRIED))
+            cut = [Loaded(one) for one in batch.split(wanted) if one.networks] or [Loaded(batch)]
+        for place, one in enumerate(cut, 1):
+            yield Piece(one, slot, place == len(cut), slot.share / len(cut))

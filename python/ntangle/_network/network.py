@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ntangle import _core
+from ntangle._interactive import hiding, notebook_html
 from ntangle._network.attributes import Attributes, numeric_names
+from ntangle._words import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,6 +22,11 @@ if TYPE_CHECKING:
 _CHANGES = ("isolated", "loops", "repeats", "reciprocal", "zero_weight", "below_min_weight")
 
 
+_OWN_BYTES, _BYTES_A_VALUE = 1000, 16
+"""About what Python's objects take for a network, and for each value of an attribute."""
+
+
+@hiding("changed", "core", "edge_columns", "edge_rows", "nbytes", "node_columns")
 @dataclass(eq=False, repr=False)
 class Network:
     """A simple graph with text ids, in label order. Make one with :func:`ntangle.network`.
@@ -48,16 +55,21 @@ class Network:
 
     @property
     def nbytes(self) -> int:
-        """Roughly the memory that it takes, counting Python's own objects."""
-        graph = self._graph
-        if not (self._attributes or self._edge_attributes):
-            return 1000 + graph.nbytes
-        cells = graph.num_nodes * len(self._attributes) + graph.num_edges * len(self._edge_attributes)
-        return 1000 + graph.nbytes + 16 * cells
+        """Roughly the memory that it takes, counting Python's own objects.
+
+        :meta private:
+        """
+        graph, values = self._graph, 0
+        if self._attributes or self._edge_attributes:
+            values = graph.num_nodes * len(self._attributes) + graph.num_edges * len(self._edge_attributes)
+        return _OWN_BYTES + graph.nbytes + _BYTES_A_VALUE * values
 
     @property
     def core(self) -> _core.Graph:
-        """The graph as the Rust kernels take it."""
+        """The graph as the Rust kernels take it.
+
+        :meta private:
+        """
         return self._graph
 
     @property
@@ -67,10 +79,12 @@ class Network:
 
     @property
     def num_nodes(self) -> int:
+        """The number of nodes, counting isolated ones."""
         return self._graph.num_nodes
 
     @property
     def num_edges(self) -> int:
+        """The number of undirected edges, after cleaning."""
         return self._graph.num_edges
 
     @cached_property
@@ -87,7 +101,10 @@ class Network:
 
     @property
     def node_columns(self) -> Attributes:
-        """:attr:`node_attributes` as arrays by name, which are not copies and must not be changed."""
+        """The node attributes as arrays by name, which are not copies and must not be changed.
+
+        :meta private:
+        """
         return self._attributes
 
     @property
@@ -103,7 +120,10 @@ class Network:
 
     @property
     def edge_columns(self) -> Attributes:
-        """:attr:`edge_attributes` as arrays by name, which are not copies and must not be changed."""
+        """The edge attributes as arrays by name, which are not copies and must not be changed.
+
+        :meta private:
+        """
         return self._edge_attributes
 
     @property
@@ -200,7 +220,10 @@ class Network:
         return graph
 
     def edge_rows(self, arcs: NDArray[np.uint32]) -> NDArray[np.intp]:
-        """The row of :attr:`edges` to which each of some :attr:`arcs` belongs."""
+        """The row of :attr:`edges` to which each of some :attr:`arcs` belongs.
+
+        :meta private:
+        """
         key = np.array([self.num_nodes, 1], np.int64)
         return np.searchsorted(self.edges @ key, np.sort(arcs) @ key)
 
@@ -211,7 +234,10 @@ class Network:
         sides: NDArray[np.bool_] | None = None,
         notes: Iterable[str] = (),
     ) -> Network:
-        """A copy with these node attributes and notes added, and with these sides if any are given."""
+        """A copy with these node attributes and notes added, and with these sides if any are given.
+
+        :meta private:
+        """
         return replace(
             self,
             _attributes={**self._attributes, **(node_columns or {})},
@@ -221,6 +247,16 @@ class Network:
 
     def __repr__(self) -> str:
         return f"<Network: {self.num_nodes:,} nodes, {self.num_edges:,} edges>"
+
+    def _repr_html_(self) -> str:
+        kind = ["directed" if self.directed else "undirected", "weighted" if self.weighted else "unweighted"]
+        sentences = [f"It is {listed(kind + ['bipartite'] * (self._sides is not None))}."]
+        for owner, attributes in (("nodes", self._attributes), ("edges", self._edge_attributes)):
+            if attributes:
+                sentences.append(f"Its {owner} have the attributes {listed(attributes, spell=repr)}.")
+        if counts := [f"{name}: {count}" for name, count in self.audit.items() if count]:
+            sentences.append(f"Its audit has {'; '.join(counts)}.")
+        return notebook_html(self, sentences)
 
 
 def _records(columns: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:

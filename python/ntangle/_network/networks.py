@@ -9,25 +9,20 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from ntangle._errors import InputError
+from ntangle._interactive import hiding, notebook_html
 from ntangle._network.audit import READ, audit_table
 from ntangle._network.loader import KEPT_BYTES, Loader
 from ntangle._network.network import Network
 from ntangle._network.source import Batch, Source, grouped_by_size
-from ntangle._words import listed
+from ntangle._words import listed, no_network_named
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
+@hiding("loader", "link_options")
 class Networks(Mapping[str, Network]):
     """An ordered mapping of names to networks, loaded on demand. Make one with :func:`ntangle.read`.
-
-    Attributes
-    ----------
-    link_options : dict
-        The options that said what a link is, which saved signatures and models remember.
-    loader
-        Loads the networks in batches, for ntangle's own use.
 
     See Also
     --------
@@ -42,6 +37,7 @@ class Networks(Mapping[str, Network]):
         kept_bytes: int = KEPT_BYTES,
     ) -> None:
         self.loader = Loader(sources, kept_bytes)
+        # These options said what a link is. Saved signatures and models remember them.
         self.link_options = dict(link_options or {})
         self._metadata = metadata
 
@@ -74,6 +70,7 @@ class Networks(Mapping[str, Network]):
         Returns
         -------
         Networks
+            A new collection, which shares this one's inputs.
 
         Raises
         ------
@@ -88,9 +85,7 @@ class Networks(Mapping[str, Network]):
         """
         names = [names] if isinstance(names, str) else list(names)
         if unknown := [name for name in names if name not in self]:
-            raise InputError(
-                f"no network is named {listed(unknown, 3, repr)}; the names are {listed(self, 3, repr)}"
-            )
+            raise InputError(no_network_named(unknown[0], self))
         if repeated := [name for name, count in Counter(names).items() if count > 1]:
             raise InputError(f"the name {repeated[0]!r} is given twice")
         rows = (row for row in self.loader.audit() if row.status == READ)
@@ -120,6 +115,15 @@ class Networks(Mapping[str, Network]):
 
     def __repr__(self) -> str:
         return f"<Networks: {len(self):,} ({listed(self, 3, repr)})>"
+
+    def _repr_html_(self) -> str:
+        # A column of counts that are all zero, or of notes that are all empty, would only widen the table.
+        audit = self.audit
+        changes = [name for name in audit.columns.drop(["status", "nodes", "edges"]) if audit[name].any()]
+        return notebook_html(self, table=audit[["status", "nodes", "edges", *changes]])
+
+    def _ipython_key_completions_(self) -> list[str]:
+        return list(self)
 
 
 @dataclass(frozen=True, eq=False)

@@ -152,7 +152,7 @@ class Loaded(Source):
 
 
 @dataclass(frozen=True)
-class Share(Source):
+class FileShare(Source):
     """Some of the graphs of a file that holds many. Each worker reads it all, which is the lesser cost."""
 
     source: Source

@@ -15,13 +15,16 @@ from ntangle._core import __version__
 from ntangle._errors import InputError, NtangleError
 
 _SLOTS_TO_COME = 32
-"""Assumed of a cluster whose workers have yet to start."""
+"""The number of threads that is assumed of a cluster whose workers have yet to start."""
+_POLL_SECONDS = 0.04
+"""A result is awaited in steps this short, since one long wait could miss a Ctrl-C."""
 
 
 class Workers:
-    """Tasks in one process that ask for the same number of threads, above one, share a pool of that size.
+    """An executor, and how many threads each of its tasks may use.
 
-    So each asks for as many as its process runs tasks, and together they never use more.
+    Tasks in one process that ask for the same number of threads, above one, share a pool of that size. So
+    each asks for as many as its process runs tasks, and together they never use more.
     """
 
     release = __version__
@@ -51,8 +54,7 @@ class Workers:
         return self._executor.submit(run_ntangle, task)
 
     def result(self, future: Any) -> Any:
-        # One long wait would miss a Ctrl-C that the system hands to another thread.
-        while isinstance(future, Future) and not (future.done() or wait([future], 0.04).done):
+        while isinstance(future, Future) and not (future.done() or wait([future], _POLL_SECONDS).done):
             pass
         try:
             return future.result()
@@ -80,7 +82,7 @@ def run_ntangle(task: Callable[[], object]) -> object:
 
 
 def check_worker(release: str, paths: Sequence[str]) -> None:
-    """Either fault would otherwise make the result depend on which worker got the task."""
+    """Raises if a worker has another release or cannot see the files, since results would then differ."""
     if release != __version__:
         raise NtangleError(f"the worker on {platform.node()} has ntangle {__version__}, not {release}")
     for path in paths:

@@ -25,7 +25,7 @@ _SECONDS, _SECONDS_A_BYTE = 20, 1e-6
 """A file that takes longer than this has sent the library into a loop."""
 
 
-class _Reader:
+class _Hdf5Reader:
     def __init__(self, most: int) -> None:
         self.most, self.size = most, 0
 
@@ -37,7 +37,7 @@ class _Reader:
         return np.hypot(values["real"], values["imag"]) if values.dtype.names else values
 
     def members(self, group: Any) -> dict[str, Any]:
-        """Links to other files are not followed."""
+        """The members of a group by name. Links to other files are not followed."""
         import h5py
 
         links = {name: group.get(name, getlink=True) for name in group if not name.startswith("#")}
@@ -72,7 +72,7 @@ def main() -> None:
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         data, most, depth = pickle.load(sys.stdin.buffer)
         faulthandler.dump_traceback_later(_SECONDS + _SECONDS_A_BYTE * len(data), exit=True)
-        reader, found, problem = _Reader(most), {}, None
+        reader, found, problem = _Hdf5Reader(most), {}, None
         try:
             with h5py.File(io.BytesIO(data)) as file:
                 found = dict(reader.arrays("", file, depth + 1))

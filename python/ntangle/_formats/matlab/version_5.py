@@ -19,13 +19,14 @@ from numpy.typing import NDArray
 
 from ntangle._errors import InputError, LimitError
 from ntangle._formats.limits import Limits
-from ntangle._formats.packing import check_declared
-from ntangle._formats.variables import FREE_BYTES
+from ntangle._formats.packing import FREE_ARRAY_BYTES, check_declared
 
 _NUMBERS = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 9: "f8", 12: "i8", 13: "u8"}
 _ARRAY, _COMPRESSED = 14, 15
 _CELL, _STRUCT, _SPARSE, _NUMERIC, _OPAQUE = 1, 2, 5, range(6, 16), 17
 _LOGICAL, _COMPLEX = 0x200, 0x800
+_STEP = 1 << 14
+"""This many bytes are inflated at a time. Deflate expands a thousandfold at most, so a step stays small."""
 
 Element = tuple[int, memoryview]
 
@@ -35,8 +36,8 @@ def variables(data: bytes, limits: Limits) -> dict[str, Any]:
     order, found, unpacked = {b"IM": "<", b"MI": ">"}[data[126:128]], dict[str, Any](), 0
     for kind, body in _elements(memoryview(data)[128:], order):
         if kind == _COMPRESSED:
-            _, size = struct.unpack(f"{order}II", zlib.decompressobj().decompress(body[: 1 << 12], 8))
-            check_declared(unpacked := unpacked + size, len(data), limits, FREE_BYTES)
+            _, size = struct.unpack(f"{order}II", zlib.decompressobj().decompress(body[:_STEP], 8))
+            check_declared(unpacked := unpacked + size, len(data), limits, FREE_ARRAY_BYTES)
             kind, body = next(_elements(_inflated(body, 8 + size), order))
         if kind != _ARRAY:
             raise ValueError(f"a variable has the type {kind}")
@@ -47,10 +48,10 @@ def variables(data: bytes, limits: Limits) -> dict[str, Any]:
 
 
 def _inflated(packed: memoryview, size: int) -> memoryview:
-    """In steps, into memory of the declared size, so that a large variable is held only once."""
-    out, inflater, filled, step = np.empty(size + 8, np.uint8).data, zlib.decompressobj(), 0, 1 << 14
-    for at in range(0, len(packed), step):
-        piece = inflater.decompress(packed[at : at + step])
+    """Unpacks a variable in steps, into memory of the declared size, so that it is held only once."""
+    out, inflater, filled = np.empty(size + 8, np.uint8).data, zlib.decompressobj(), 0
+    for at in range(0, len(packed), _STEP):
+        piece = inflater.decompress(packed[at : at + _STEP])
         if filled + len(piece) > len(out):
             raise LimitError("a variable unpacks past the size that it declares")
         out[filled : (filled := filled + len(piece))] = piece

@@ -16,10 +16,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ntangle._formats.extras import extra
 from ntangle._formats.limits import Limits
-from ntangle._formats.packing import check_declared
-from ntangle._formats.variables import FREE_BYTES
+from ntangle._formats.options import extra
+from ntangle._formats.packing import FREE_ARRAY_BYTES, check_declared
 
 _lock = threading.Lock()
 _processes: dict[int, subprocess.Popen[bytes]] = {}
@@ -31,9 +30,9 @@ def variables(data: bytes, limits: Limits) -> dict[str, Any]:
     extra("h5py", "MATLAB's format 7.3")
     from scipy.sparse import csc_array
 
-    most = min(limits.unpacked_bytes, max(FREE_BYTES, limits.expansion * len(data)))
+    most = min(limits.unpacked_bytes, max(FREE_ARRAY_BYTES, limits.expansion * len(data)))
     found, size, problem = _ask((data, most, limits.nesting))
-    check_declared(size, len(data), limits, FREE_BYTES)
+    check_declared(size, len(data), limits, FREE_ARRAY_BYTES)
     if problem is not None:
         raise ValueError(problem)
     return {name: csc_array(*value) if isinstance(value, tuple) else value for name, value in found.items()}

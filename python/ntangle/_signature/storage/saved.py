@@ -19,7 +19,7 @@ from ntangle._errors import InputError
 from ntangle._files import atomic
 from ntangle._formats.limits import in_force
 from ntangle._formats.options import LINK_OPTIONS, naming
-from ntangle._input.shelf import system_errors
+from ntangle._input.store import system_errors
 from ntangle._network import AuditRow
 from ntangle._signature import traits
 from ntangle._signature.contents import Contents

@@ -19,9 +19,12 @@ from ntangle._formats.options import library_errors
 from ntangle._formats.text import as_text
 
 _LARGE = 4 << 20
+"""A file of this size is read by Rust on all threads. A smaller one is not worth starting them for."""
 
 
 class Member(NamedTuple):
+    """A file in an archive."""
+
     name: str
     place: int
     """Its index in a zip archive, or its offset in a tar archive."""
@@ -57,8 +60,8 @@ def system_errors() -> Iterator[None]:
         raise LimitError("it does not fit in memory") from None
 
 
-class Shelf(ExitStack):
-    """Keeps archives open while their members are read, from any thread."""
+class FileStore(ExitStack):
+    """Reads files on disk or in archives, from any thread. Archives stay open until it is closed."""
 
     def __init__(self, limits: Limits, threads: int | None = None) -> None:
         super().__init__()
@@ -76,7 +79,10 @@ class Shelf(ExitStack):
         return packing.unpacked(data, self._limits, len(location.members), location.stored, location.free)
 
     def fetch_in_order(self, locations: Iterable[Location]) -> None:
-        """A compressed tar archive can only be read forwards. Any fault is met again by ``read``."""
+        """Reads the members of tar archives ahead, since a compressed one can only be read forwards.
+
+        Any fault is met again by ``read``.
+        """
         in_tars = [location for location in locations if location.members and location.members[-1].in_tar]
         for location in sorted(in_tars, key=lambda location: [member.place for member in location.members]):
             try:
@@ -108,15 +114,8 @@ class Shelf(ExitStack):
                         found.append((Member(entry.name, entry.offset_data, entry.size, True), entry.size))
         total, weights = sum(member.size for member, _ in found), max(1, sum(weight for _, weight in found))
         packing.check_expansion(total, stored, self._limits, archive.free)
-        return [
-            Location(
-                archive.path,
-                (*archive.members, member),
-                stored * weight / weights,
-                archive.free * weight / weights,
-            )
-            for member, weight in found
-        ]
+        shares = (((*archive.members, member), weight / weights) for member, weight in found)
+        return [Location(archive.path, way, stored * share, archive.free * share) for way, share in shares]
 
     def stored(self, location: Location) -> bytes:
         """The file's own bytes, which may be compressed."""
@@ -157,15 +156,11 @@ class Shelf(ExitStack):
                 file.seek(0)
                 open_stream = packing.opener(head)
                 if not (open_stream or head.startswith(b"PK") or b"\0" in head):
+                    # This raises if a web page or a Git LFS pointer was saved in place of the archive.
                     as_text(head)
                 with library_errors("archive"):
-                    opened = (
-                        zipfile.ZipFile(file)
-                        if head.startswith(b"PK")
-                        else open_stream(file)
-                        if open_stream
-                        else file
-                    )
+                    stream = open_stream(file) if open_stream else file
+                    opened = zipfile.ZipFile(file) if head.startswith(b"PK") else stream
                 self._archives[key] = self.enter_context(opened)
             archive: zipfile.ZipFile | IO[bytes] = self._archives[key]
         return archive
