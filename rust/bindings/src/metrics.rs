@@ -148,7 +148,8 @@ fn describe(
     kept.collect::<PyResult<_>>().map(Descriptors)
 }
 
-/// For each graph, roughly the seconds that describing it would take on one core, or zero without an estimate.
+/// For each graph, roughly the seconds that describing it would take on one core, or zero without an
+/// estimate.
 #[pyfunction]
 fn seconds(
     py: Python<'_>,

@@ -10,8 +10,10 @@ use pyo3::prelude::*;
 pyo3::import_exception!(ntangle._errors, InputError);
 pyo3::import_exception!(ntangle._errors, LimitError);
 
+/// How often the caller looks for Ctrl-C and reports progress. It feels immediate, and takes the GIL seldom.
 const POLL: Duration = Duration::from_millis(40);
 
+/// The Python exception for an error of the core.
 pub fn to_python(error: Error) -> PyErr {
     match error {
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
@@ -26,8 +28,10 @@ pub fn to_python_at(py: Python<'_>, error: Error, index: usize) -> PyErr {
     error.value(py).setattr("index", index).err().unwrap_or(error)
 }
 
+/// Runs `work` on a pool of `threads` threads, and returns its result.
+///
 /// `progress` is called now and then with the finished fraction. An exception from it, or from a signal
-/// handler, stops the work and is raised once the workers have let go of what they borrow.
+/// handler, stops the work. It is raised once the workers have let go of what they borrow.
 pub fn run<T: Send>(
     py: Python<'_>,
     threads: Option<usize>,

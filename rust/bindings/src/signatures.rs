@@ -34,9 +34,9 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(value_range, module)?)
 }
 
-/// Read from the attributes of the Python class of the same name.
+/// The options of a signature, read from the attributes of a Python object.
 #[derive(FromPyObject)]
-struct Options {
+struct PyOptions {
     sizes: Vec<u32>,
     ensemble: String,
     statistics: Vec<String>,
@@ -49,7 +49,7 @@ struct Options {
     seed: u64,
 }
 
-impl Options {
+impl PyOptions {
     fn checked(self) -> PyResult<sampling::Options> {
         let options = sampling::Options {
             ensemble: if self.ensemble == "uniform" { Ensemble::Uniform } else { Ensemble::Growth },
@@ -72,7 +72,7 @@ fn statistic(name: &str) -> PyResult<Statistic> {
 }
 
 #[pyfunction]
-fn check(options: Options) -> PyResult<()> {
+fn check(options: PyOptions) -> PyResult<()> {
     options.checked().map(drop)
 }
 
@@ -81,14 +81,15 @@ fn value_range(name: &str, size: u16) -> PyResult<(u32, u32)> {
     Ok(statistic(name)?.range(u32::from(size).clamp(3, sampling::growth::MAX_SIZE)))
 }
 
+/// Many histograms end to end, with where each one ends.
 #[derive(Default)]
-struct Distributions {
+struct FlatHistograms {
     ends: Vec<i64>,
     values: Vec<u32>,
     probabilities: Vec<f64>,
 }
 
-impl Distributions {
+impl FlatHistograms {
     fn extend(&mut self, histograms: Vec<Histogram>) {
         for histogram in histograms {
             self.values.extend(histogram.values);
@@ -103,10 +104,11 @@ impl Distributions {
     }
 }
 
+/// The signatures of many graphs, as the flat arrays that Python stores.
 #[derive(Default)]
-struct Table {
-    distributions: Distributions,
-    profiles: Distributions,
+struct SignatureArrays {
+    distributions: FlatHistograms,
+    profiles: FlatHistograms,
     profile_errors: Vec<f64>,
     errors: Vec<f64>,
     log_counts: Vec<f64>,
@@ -119,14 +121,14 @@ struct Table {
 fn compute<'py>(
     py: Python<'py>,
     graphs: Vec<Bound<'py, PyGraph>>,
-    options: Options,
+    options: PyOptions,
     threads: Option<usize>,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<Bound<'py, PyDict>> {
     let (profile_walks, options) = (options.profile.then_some(options.profile_walks), options.checked()?);
     let graphs: Vec<_> = graphs.iter().map(|graph| &graph.get().0).collect();
     let table = run(py, threads, progress, |control| {
-        let mut table = Table::default();
+        let mut table = SignatureArrays::default();
         for (index, signature) in
             batch::signatures(&graphs, &options, profile_walks, control)?.into_iter().enumerate()
         {

@@ -14,7 +14,7 @@ use crate::{Control, Result};
 pub struct Signature {
     /// The number of nodes in the largest connected component.
     pub largest_component: u32,
-    /// One for each size asked for.
+    /// The distributions at each size that was asked for.
     pub levels: Vec<Level>,
     pub profile: Option<Profile>,
 }
@@ -26,6 +26,32 @@ pub struct Signature {
 ///
 /// Bad options or an interruption fail the whole call. Any other failure is returned in the place of its
 /// network.
+///
+/// # Examples
+///
+/// ```
+/// use ntangle_core::graph::{Listing, NodeIds, clean};
+/// use ntangle_core::sampling::{Accuracy, Ensemble, Options};
+/// use ntangle_core::signature::Statistic;
+/// use ntangle_core::{Control, batch};
+///
+/// let control = Control::unwatched();
+/// let ring = (0..10).map(|node| [node, (node + 1) % 10]).collect();
+/// let ring = clean(Listing::unweighted(NodeIds::range(0, 10), ring), None, control)?;
+/// let options = Options {
+///     ensemble: Ensemble::Growth,
+///     sizes: vec![4],
+///     statistics: vec![Statistic::Edges],
+///     accuracy: Accuracy::Samples(100),
+///     seed: 0,
+/// };
+/// let signature = batch::signatures(&[&ring], &options, None, control)?.remove(0)?;
+///
+/// // Every connected subgraph of four nodes in a ring is a path, which has three edges.
+/// assert_eq!(signature.largest_component, 10);
+/// assert_eq!(signature.levels[0].histograms[0].values, [3]);
+/// # Ok::<(), ntangle_core::Error>(())
+/// ```
 pub fn signatures(
     networks: &[&Network],
     options: &Options,

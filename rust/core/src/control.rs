@@ -9,7 +9,7 @@ const WHOLE: f64 = (1u64 << 48) as f64;
 /// A loop over cheap items checks for a stop once in this many, so that the check costs next to nothing.
 const ITEMS_PER_CHECK: usize = 1 << 14;
 
-/// The caller's side: reads progress and asks for a stop.
+/// The caller's side of a job, which reads its progress and can ask it to stop.
 #[derive(Debug, Default)]
 pub struct Monitor {
     stopped: AtomicBool,
@@ -22,10 +22,12 @@ pub struct Monitor {
 struct OwnCacheLine(AtomicU64);
 
 impl Monitor {
+    /// The control for the whole job.
     pub fn control(&self) -> Control<'_> {
         Control { monitor: self, share: WHOLE }
     }
 
+    /// Asks the workers to stop. Their next check fails with [`Error::Interrupted`].
     pub fn stop(&self) {
         self.stopped.store(true, Relaxed);
     }

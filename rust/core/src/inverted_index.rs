@@ -32,7 +32,8 @@ impl InvertedIndex {
         self.rows_from_end.len()
     }
 
-    /// Adds an entry and returns its place, at which the caller can keep its value. Rows must come last first.
+    /// Adds an entry and returns its place, at which the caller can keep its value. Rows must come last
+    /// first.
     #[inline(always)]
     pub fn push(&mut self, column: usize, row_from_end: u32) -> usize {
         let place = self.offsets[column + 1];

@@ -10,18 +10,19 @@ use crate::{Error, Result};
 /// is idle.
 const KEPT: usize = 16;
 
-struct Entry {
+struct CachedPool {
     process: u32,
     threads: Option<usize>,
     pool: Arc<ThreadPool>,
 }
 
-static POOLS: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
+static POOLS: Mutex<Vec<CachedPool>> = Mutex::new(Vec::new());
 
 /// A pool of `threads` threads, or one for each core (or `RAYON_NUM_THREADS`) if `None`.
 ///
-/// Callers share it, so they never oversubscribe the cores. Only those who ask for one thread each get their
-/// own, since they are running side by side on purpose.
+/// Callers that ask for the same number share one pool, so they never oversubscribe the cores. The exception
+/// is a pool of one thread. Callers that ask for those are running side by side on purpose, so each gets its
+/// own.
 ///
 /// No thread may fork during this call. The bindings ensure that by holding the GIL.
 pub fn get(threads: Option<usize>) -> Result<Arc<ThreadPool>> {
@@ -31,7 +32,7 @@ pub fn get(threads: Option<usize>) -> Result<Arc<ThreadPool>> {
         // Dropping the parent's pools would signal threads that this process does not have.
         std::mem::forget(std::mem::take(&mut *pools));
     }
-    let is_free = |entry: &Entry| threads != Some(1) || Arc::strong_count(&entry.pool) == 1;
+    let is_free = |entry: &CachedPool| threads != Some(1) || Arc::strong_count(&entry.pool) == 1;
     if let Some(entry) = pools.iter().find(|entry| entry.threads == threads && is_free(entry)) {
         return Ok(entry.pool.clone());
     }
@@ -44,7 +45,7 @@ pub fn get(threads: Option<usize>) -> Result<Arc<ThreadPool>> {
     if pools.len() == KEPT {
         pools.remove(0);
     }
-    pools.push(Entry { process, threads, pool: pool.clone() });
+    pools.push(CachedPool { process, threads, pool: pool.clone() });
     Ok(pool)
 }
 

@@ -26,9 +26,11 @@ use crate::{Control, Graph, Result};
 pub const SPAN: u32 = 255;
 /// The usual number of walks. Few are needed, since the sampled parts are a small share of the mean.
 pub const WALKS: u64 = 1024;
-/// A network without a component this large is described by the subgraphs as large as its largest.
+/// The size of the sampled subgraphs. If no component is this large, the size of the largest is used.
 pub const SUBGRAPH_SIZE: u32 = 16;
 
+/// The names of the parts that are measured on every node or edge. Saved files store them. A part named "a
+/// against b" is the share `a / (a + b)`, which is a half where the two are equal.
 pub const EXACT_PARTS: [&str; 8] = [
     "neighbour degree",
     "neighbour degree against own",
@@ -39,8 +41,9 @@ pub const EXACT_PARTS: [&str; 8] = [
     "core against deepest",
     "core against mean degree",
 ];
+/// The names of the parts that are measured on grown subgraphs.
 pub const SAMPLED_PARTS: [&str; 3] = ["subgraph density", "subgraph largest degree", "subgraph leaves"];
-/// What a directed profile has besides.
+/// The exact parts that a directed profile adds.
 pub const DIRECTED_EXACT_PARTS: [&str; 6] = [
     "out-degree against in-degree",
     "mutual neighbours",
@@ -49,12 +52,13 @@ pub const DIRECTED_EXACT_PARTS: [&str; 6] = [
     "source degree against target",
     "largest strong component",
 ];
+/// The sampled parts that a directed profile adds.
 pub const DIRECTED_SAMPLED_PARTS: [&str; 3] = ["subgraph mutual pairs", "subgraph sources", "subgraph sinks"];
 /// A neighbour degree is scaled by its logarithm, up to this many doublings (1,024). The last bin takes the
 /// rest.
 const MAX_DEGREE_DOUBLINGS: f64 = 10.0;
 
-/// The subgraph signature within a profile.
+/// The options with which a profile's subgraphs are sampled.
 pub fn options(seed: u64, directed: bool, walks: u64) -> Options {
     let mut statistics = vec![Statistic::Edges, Statistic::MaxDegree, Statistic::Leaves];
     statistics.extend(Statistic::DIRECTED.iter().filter(|_| directed));
@@ -67,28 +71,31 @@ pub fn options(seed: u64, directed: bool, walks: u64) -> Options {
     }
 }
 
+/// The profile of one network.
 #[derive(Debug, Clone)]
 pub struct Profile {
-    /// The exact parts and the sampled ones, then the same for direction. None is empty: with
-    /// nothing to measure, all is at zero.
+    /// The exact parts and then the sampled ones, followed by the same for direction. None is empty: a part
+    /// with nothing to measure has all its probability at zero.
     pub histograms: Vec<Histogram>,
     /// This network's share of the 95% bound on how far sampling moves a distance.
     pub error: f64,
 }
 
-/// `within` comes from [`options`], and `known` saves sampling again if it is the signature under those.
-/// With `arcs`, the profile is directed.
+/// The profile of a graph, which is directed if `arcs` is given.
+///
+/// `sampling_options` comes from [`options`]. If the signature under those options has been computed already,
+/// pass it as `known`, and it is not sampled again.
 pub fn of(
     graph: &Graph,
     arcs: Option<&Digraph>,
     parts: &Components,
-    within: &Options,
+    sampling_options: &Options,
     known: Option<&Level>,
     control: Control,
 ) -> Result<Profile> {
     let mut histograms: Vec<_> = exact_parts(graph, control)?.iter().map(Bins::with_heavier_tails).collect();
     let size = parts.largest().min(SUBGRAPH_SIZE);
-    let options = Options { sizes: vec![size], ..within.clone() };
+    let options = Options { sizes: vec![size], ..sampling_options.clone() };
     let sampled = options.statistics.len();
     let level = match known {
         _ if size < 3 => Level { error: 0.0, ..Level::out_of_reach(sampled, None) },
@@ -100,8 +107,8 @@ pub fn of(
         for (&value, &probability) in histogram.values.iter().zip(&histogram.probabilities) {
             let (low, high) = statistic.range(size);
             let scaled = match statistic {
-                // The root is the share of the nodes that a clique with these extra edges, or these mutual pairs,
-                // would take.
+                // The root is the share of the nodes that a clique with these extra edges, or these mutual
+                // pairs, would take.
                 Statistic::Edges | Statistic::Mutual => {
                     (f64::from(value - low) / f64::from(high - low)).sqrt()
                 }
@@ -122,7 +129,7 @@ pub fn of(
     Ok(Profile { error: level.error * sampled as f64 / histograms.len() as f64, histograms })
 }
 
-/// Over the nodes that have a link, or over the edges.
+/// The [`EXACT_PARTS`], each measured over the nodes that have a link or over the edges.
 fn exact_parts(graph: &Graph, control: Control) -> Result<[Bins; EXACT_PARTS.len()]> {
     let mut bins = <[Bins; EXACT_PARTS.len()]>::default();
     let [around, against_own, rank_gap, hub, clustered, clustering_gap, against_deepest, against_mean] =
@@ -145,10 +152,10 @@ fn exact_parts(graph: &Graph, control: Control) -> Result<[Bins; EXACT_PARTS.len
     control.for_each(linked(), |node| {
         let core = f64::from(cores[node]);
         around.add(neighbour_degrees[node].log2() / MAX_DEGREE_DOUBLINGS, 1.0);
-        against_own.add(against(neighbour_degrees[node], degrees[node]), 1.0);
+        against_own.add(ratio_to_share(neighbour_degrees[node], degrees[node]), 1.0);
         clustered.add(clustering[node], 1.0);
         against_deepest.add(core / f64::from(deepest), 1.0);
-        against_mean.add(against(core, edges_per_node), 1.0);
+        against_mean.add(ratio_to_share(core, edges_per_node), 1.0);
     })?;
     control.for_each(graph.edges(), |edge| {
         let [u, v] = edge.map(|end| end as usize);
@@ -158,7 +165,7 @@ fn exact_parts(graph: &Graph, control: Control) -> Result<[Bins; EXACT_PARTS.len
     Ok(bins)
 }
 
-/// Over the nodes that have a link, or over the arcs.
+/// The [`DIRECTED_EXACT_PARTS`], each measured over the nodes that have a link or over the arcs.
 fn directed_parts(arcs: &Digraph, control: Control) -> Result<[Bins; DIRECTED_EXACT_PARTS.len()]> {
     let mut bins = <[Bins; DIRECTED_EXACT_PARTS.len()]>::default();
     let [out_against_in, mutual, out_against_mean, in_against_mean, against_target, strong] = &mut bins;
@@ -174,17 +181,18 @@ fn directed_parts(arcs: &Digraph, control: Control) -> Result<[Bins; DIRECTED_EX
     control.for_each(linked(), |u| {
         let (node, degree) = (counts[u as usize], f64::from(graph.degree(u)));
         let (outward, inward) = (f64::from(node.out_degree()), f64::from(node.in_degree()));
-        out_against_in.add(against(outward, inward), 1.0);
+        out_against_in.add(ratio_to_share(outward, inward), 1.0);
         mutual.add(f64::from(node.mutual) / degree, 1.0);
-        out_against_mean.add(against(outward, mean), 1.0);
-        in_against_mean.add(against(inward, mean), 1.0);
-        arcs.along(u, OUT).for_each(|v| against_target.add(against(degree, graph.degree(v).into()), 1.0));
+        out_against_mean.add(ratio_to_share(outward, mean), 1.0);
+        in_against_mean.add(ratio_to_share(inward, mean), 1.0);
+        arcs.along(u, OUT)
+            .for_each(|v| against_target.add(ratio_to_share(degree, graph.degree(v).into()), 1.0));
     })?;
     Ok(bins)
 }
 
 /// A ratio brought into the range from 0 to 1, where a half means that the two are equal.
-fn against(value: f64, other: f64) -> f64 {
+fn ratio_to_share(value: f64, other: f64) -> f64 {
     value / (value + other)
 }
 
@@ -204,6 +212,7 @@ fn degree_ranks(graph: &Graph) -> Vec<f64> {
     ranks
 }
 
+/// A histogram of values from 0 to 1, each rounded to the nearest multiple of one over [`SPAN`].
 struct Bins([f64; SPAN as usize + 1]);
 
 impl Default for Bins {
@@ -223,7 +232,8 @@ impl Bins {
         if histogram.values.is_empty() { Histogram::from_weights([(0, 1.0)]) } else { histogram }
     }
 
-    /// With the distribution function `F` replaced by `2 / pi * asin(sqrt(F))`. The weights must be counts.
+    /// The histogram with its distribution function `F` replaced by `2 / pi * asin(sqrt(F))`. The weights
+    /// must be whole numbers, so that `F` ends at exactly 1.
     fn with_heavier_tails(&self) -> Histogram {
         let total: f64 = self.0.iter().sum();
         let (mut bins, mut below, mut reached) = (Bins::default(), 0.0, 0.0);

@@ -18,8 +18,9 @@ pub enum Statistic {
 }
 
 impl Statistic {
-    /// Those that ignore direction.
+    /// The statistics that ignore direction.
     pub const ALL: [Statistic; 4] = [Self::Edges, Self::MaxDegree, Self::Triangles, Self::Leaves];
+    /// The statistics that need the direction of each link.
     pub const DIRECTED: [Statistic; 3] = [Self::Mutual, Self::Sources, Self::Sinks];
 
     pub fn is_directed(self) -> bool {
@@ -50,7 +51,18 @@ impl Statistic {
     }
 }
 
-/// A sparse distribution: increasing values, each with a positive probability. Empty if there is no sample.
+/// A sparse distribution: increasing values, each with a positive probability. It is empty if there is no
+/// sample.
+///
+/// # Examples
+///
+/// ```
+/// use ntangle_core::signature::Histogram;
+///
+/// let histogram = Histogram::from_weights([(3, 6.0), (4, 0.0), (5, 2.0)]);
+/// assert_eq!(histogram.values, [3, 5]);
+/// assert_eq!(histogram.probabilities, [0.75, 0.25]);
+/// ```
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Histogram {
     pub values: Vec<u32>,

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use ntangle_core::distance::{Descriptor, Input, Kernel, Layout};
 use ntangle_core::graph::{Listing, Network, NodeIds, clean};
-use ntangle_core::measures::features::{Group, features};
+use ntangle_core::measures::features::{GROUPS, Group, features};
 use ntangle_core::random::Random;
 use ntangle_core::{Control, aligned, descriptors, pool};
 
@@ -94,7 +94,7 @@ fn every_metric_gives_degenerate_networks_a_distance_that_is_zero_between_copies
 
 #[test]
 fn every_feature_of_a_degenerate_network_is_finite_or_undefined() {
-    for group in ["basic", "local", "paths", "tangle", "bipartite", "weighted", "directed", "pca"] {
+    for group in GROUPS.iter().map(|group| group.name) {
         for network in degenerate_networks() {
             for (name, value) in measure(&network, group) {
                 assert!(!value.is_infinite(), "{name} of {:?}", network.graph);
@@ -120,7 +120,8 @@ fn renaming_the_nodes_changes_no_structural_distance() {
 fn renaming_the_nodes_changes_no_exact_feature() {
     for seed in 0..40 {
         let nodes = 6 + 2 * (seed as usize % 8);
-        for group in ["basic", "local", "paths", "bipartite", "weighted", "directed", "pca"] {
+        // The `tangle` group is sampled.
+        for group in GROUPS.iter().map(|group| group.name).filter(|&name| name != "tangle") {
             let arcs = random_arcs(nodes, nodes * (1 + seed as usize % 4), group == "bipartite", seed);
             let after = measure(&renamed(nodes, &arcs, seed), group);
             for (name, value) in measure(&network(nodes, &arcs), group) {
@@ -166,10 +167,26 @@ fn a_hub_with_more_pairs_of_neighbours_than_32_bits_hold_is_counted_exactly() {
     assert!(wedges > f64::from(u32::MAX));
     assert_eq!(measure(&star, "directed")["triads_021D"], wedges);
     assert!(is_close(measure(&star, "basic")["degree_assortativity"], -1.0));
-    // Each orbit of a star takes at most two values, so NetEmd's standardised steps follow from the shares alone.
+    // Each orbit of a star takes at most two values, so NetEmd's standardised steps follow from the shares
+    // alone.
     let netemd = descriptors::KERNELS.iter().find(|(name, _)| *name == "netemd").unwrap().1;
     let highest = describe(netemd, &star, false).values.into_iter().fold(0.0, f64::max);
     assert!(is_close(highest, f64::from(LEAVES).sqrt()));
+}
+
+#[test]
+fn a_kernel_that_estimates_its_time_expects_a_denser_graph_to_take_longer() {
+    let [sparse, dense] = [100, 1000].map(|arcs| network(60, &random_arcs(60, arcs, false, 0)));
+    for &(name, kernel) in
+        descriptors::KERNELS.iter().filter(|(name, _)| ["gcd", "netemd", "netsimile"].contains(name))
+    {
+        let [less, more] = [&sparse, &dense].map(|network| {
+            let input =
+                Input { network, weighted: false, directed: false, labels: None, tolerance: 0.0, seed: 0 };
+            kernel.seconds(input, Control::unwatched()).unwrap()
+        });
+        assert!(0.0 < less && less < more && more < 0.01, "{name}: {less} and {more}");
+    }
 }
 
 #[test]

@@ -48,12 +48,15 @@ pub fn links_of(given: &Bound<'_, PyAny>) -> PyResult<Vec<[u32; 2]>> {
     }
 }
 
-/// For a loop that holds the GIL: looks for Ctrl-C now and then.
+/// Checks for Ctrl-C now and then, in a loop that holds the GIL. `index` counts the loop's turns.
 pub fn pause(py: Python<'_>, index: usize) -> PyResult<()> {
-    if index % (1 << 14) == (1 << 14) - 1 { py.check_signals() } else { Ok(()) }
+    /// Few enough turns to take a few milliseconds, and enough that the check costs next to nothing.
+    const TURNS_PER_CHECK: usize = 1 << 14;
+    if index % TURNS_PER_CHECK == TURNS_PER_CHECK - 1 { py.check_signals() } else { Ok(()) }
 }
 
-/// `clean` takes the links away, so that a large graph is never held twice.
+/// Links before cleaning, as Python holds them. `clean` takes the links away, so that a large graph is never
+/// held twice.
 #[pyclass(name = "Listing", module = "ntangle._core")]
 pub struct PyListing {
     pub inner: Option<graph::Listing>,

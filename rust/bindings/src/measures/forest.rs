@@ -1,6 +1,6 @@
 //! Growing trees on a table of features, and applying them to one. Every array is in row order.
 
-use ntangle_core::measures::forest::{self, Forest, Grown, Settings, Target, Tree};
+use ntangle_core::measures::forest::{self, Forest, GrownTree, Target, Tree, TreeSettings};
 use ntangle_core::{Control, Result};
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
@@ -15,26 +15,28 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(forest_importances, module)?)
 }
 
-type Table<'py> = PyReadonlyArray2<'py, f32>;
-type Arrays<'py> = (
+type FeatureTable<'py> = PyReadonlyArray2<'py, f32>;
+/// The fields of a [`Tree`] in order, as Python passes them.
+type TreeArrays<'py> = (
     PyReadonlyArray2<'py, u32>,
     PyReadonlyArray1<'py, f32>,
     PyReadonlyArray2<'py, u32>,
     PyReadonlyArray1<'py, f64>,
 );
-type NewArrays<'py> = (Array2<'py, u32>, Array1<'py, f32>, Array2<'py, u32>, Array1<'py, f64>);
+/// The same, as Python receives them.
+type NewTreeArrays<'py> = (Array2<'py, u32>, Array1<'py, f32>, Array2<'py, u32>, Array1<'py, f64>);
 
-fn rows<'a>(table: &'a Table<'_>) -> PyResult<Vec<&'a [f32]>> {
+fn rows<'a>(table: &'a FeatureTable<'_>) -> PyResult<Vec<&'a [f32]>> {
     Ok(table.as_slice()?.chunks(table.shape()[1].max(1)).collect())
 }
 
 #[derive(FromPyObject)]
-enum Known<'py> {
+enum TargetArray<'py> {
     Classes(PyReadonlyArray1<'py, u32>),
     Numbers(PyReadonlyArray1<'py, f64>),
 }
 
-impl Known<'_> {
+impl TargetArray<'_> {
     fn target(&self) -> PyResult<Target<'_>> {
         Ok(match self {
             Self::Classes(classes) => Target::Classes(classes.as_slice()?),
@@ -47,8 +49,8 @@ impl Known<'_> {
 #[pyfunction]
 #[expect(clippy::too_many_arguments)]
 fn grow_trees<'py>(
-    table: Table<'py>,
-    known: Known<'py>,
+    table: FeatureTable<'py>,
+    known: TargetArray<'py>,
     columns: PyReadonlyArray1<'py, u32>,
     bag_of: PyReadonlyArray1<'py, u32>,
     bags: usize,
@@ -58,13 +60,13 @@ fn grow_trees<'py>(
     seed: u64,
     trees: (usize, usize),
     threads: Option<usize>,
-) -> PyResult<Vec<(NewArrays<'py>, Array1<'py, f32>)>> {
+) -> PyResult<Vec<(NewTreeArrays<'py>, Array1<'py, f32>)>> {
     let (py, rows, target) = (table.py(), rows(&table)?, known.target()?);
     let (columns, bag_of) = (columns.as_slice()?, bag_of.as_slice()?);
-    let settings = Settings { columns, bag_of, bags, tries, most_blocks, fewest_to_split, seed };
+    let settings = TreeSettings { columns, bag_of, bags, tries, most_blocks, fewest_to_split, seed };
     let grown =
         run(py, threads, None, |control| forest::grow(&rows, target, &settings, trees.0..trees.1, control))?;
-    let arrays = |Grown { splits, thresholds, leaves, means, falls }| {
+    let arrays = |GrownTree { splits, thresholds, leaves, means, falls }| {
         let (splits, leaves) = (into_array2(py, splits)?, into_array2(py, leaves)?);
         Ok(((splits, thresholds.into_pyarray(py), leaves, means.into_pyarray(py)), falls.into_pyarray(py)))
     };
@@ -73,12 +75,12 @@ fn grow_trees<'py>(
 
 /// The trees, and their number of outputs.
 #[derive(FromPyObject)]
-struct Trained<'py>(Vec<Arrays<'py>>, usize);
+struct ForestArrays<'py>(Vec<TreeArrays<'py>>, usize);
 
-impl<'py> Trained<'py> {
+impl<'py> ForestArrays<'py> {
     fn apply(
         &self,
-        table: Table<'py>,
+        table: FeatureTable<'py>,
         threads: Option<usize>,
         work: impl FnOnce(Forest, &[&[f32]], Control) -> Result<Vec<f64>> + Send,
     ) -> PyResult<Array1<'py, f64>> {
@@ -95,8 +97,8 @@ impl<'py> Trained<'py> {
 
 #[pyfunction]
 fn forest_estimates<'py>(
-    forest: Trained<'py>,
-    table: Table<'py>,
+    forest: ForestArrays<'py>,
+    table: FeatureTable<'py>,
     shrinkage: f64,
     threads: Option<usize>,
 ) -> PyResult<Array1<'py, f64>> {
@@ -105,8 +107,8 @@ fn forest_estimates<'py>(
 
 #[pyfunction]
 fn forest_out_of_bag<'py>(
-    forest: Trained<'py>,
-    table: Table<'py>,
+    forest: ForestArrays<'py>,
+    table: FeatureTable<'py>,
     bag_of: PyReadonlyArray1<'py, u32>,
     bags: usize,
     shrinkages: Vec<f64>,
@@ -120,9 +122,9 @@ fn forest_out_of_bag<'py>(
 
 #[pyfunction]
 fn forest_importances<'py>(
-    forest: Trained<'py>,
-    table: Table<'py>,
-    known: Known<'py>,
+    forest: ForestArrays<'py>,
+    table: FeatureTable<'py>,
+    known: TargetArray<'py>,
     shrinkage: f64,
     seed: u64,
     threads: Option<usize>,

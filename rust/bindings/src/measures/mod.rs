@@ -1,4 +1,4 @@
-//! `ntangle._core.measures`.
+//! `ntangle._core.measures`: features of networks, and the forests that learn from them.
 
 mod forest;
 mod patterns;
@@ -15,6 +15,9 @@ use crate::arrays::{Array1, Array2};
 use crate::graph::PyGraph;
 use crate::run::{run, to_python};
 
+/// The most graphs in one parallel task, so that a run of large ones does not fall to a single thread.
+const GRAPHS_PER_TASK: usize = 8;
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     forest::register(module)?;
     patterns::register(module)?;
@@ -28,7 +31,7 @@ fn feature_names(group: &str) -> PyResult<Vec<String>> {
     Group::named(group).and_then(Group::features).map_err(to_python)
 }
 
-/// A row for each of at least one graph. The names are for error messages.
+/// The features of these groups, with a row for each graph. The names are for error messages.
 #[pyfunction]
 #[expect(clippy::too_many_arguments)]
 fn feature_matrix<'py>(
@@ -53,7 +56,7 @@ fn feature_matrix<'py>(
             features::features(&graph.get().0, sides.as_deref(), &groups, seed, control)
                 .map_err(|error| error.in_network(name))
         };
-        let rows = (&names, &graphs, &sides).into_par_iter().with_max_len(8).map(describe);
+        let rows = (&names, &graphs, &sides).into_par_iter().with_max_len(GRAPHS_PER_TASK).map(describe);
         Ok(rows.collect::<Result<Vec<_>>>()?.concat())
     })?;
     let width = values.len() / graphs.len().max(1);
@@ -61,7 +64,7 @@ fn feature_matrix<'py>(
 }
 
 #[derive(FromPyObject)]
-enum Values<'py> {
+enum AttributeArray<'py> {
     Codes(PyReadonlyArray1<'py, i64>),
     Numbers(PyReadonlyArray1<'py, f64>),
 }
@@ -71,13 +74,13 @@ enum Values<'py> {
 fn describe_attributes<'py>(
     py: Python<'py>,
     graphs: Vec<Py<PyGraph>>,
-    values: Vec<Values<'py>>,
+    values: Vec<AttributeArray<'py>>,
     threads: Option<usize>,
 ) -> PyResult<Vec<Array1<'py, f64>>> {
     let attributes = (values.iter())
         .map(|values| match values {
-            Values::Codes(codes) => Ok(Attribute::Category(codes.as_slice()?)),
-            Values::Numbers(numbers) => Ok(Attribute::Number(numbers.as_slice()?)),
+            AttributeArray::Codes(codes) => Ok(Attribute::Category(codes.as_slice()?)),
+            AttributeArray::Numbers(numbers) => Ok(Attribute::Number(numbers.as_slice()?)),
         })
         .collect::<PyResult<Vec<_>>>()?;
     let described: Vec<_> = run(py, threads, None, |control| {

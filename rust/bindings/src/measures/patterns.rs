@@ -17,16 +17,16 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 /// The code of each node or edge, and the text of each code.
 #[derive(FromPyObject)]
-struct Coded<'py>(PyReadonlyArray1<'py, u32>, Vec<String>);
+struct LabelArrays<'py>(PyReadonlyArray1<'py, u32>, Vec<String>);
 
-impl Coded<'_> {
+impl LabelArrays<'_> {
     fn labels(&self) -> PyResult<Labels<'_>> {
         Ok(Labels { codes: self.0.as_slice()?, texts: &self.1 })
     }
 }
 
-/// The fields of [`patterns::Census`], in order.
-type Census<'py> = (
+/// The fields of [`patterns::PatternCounts`], in order.
+type PatternArrays<'py> = (
     Array1<'py, u64>,
     Bound<'py, PyBytes>,
     Array1<'py, u64>,
@@ -38,23 +38,23 @@ type Census<'py> = (
 #[pyfunction]
 fn count_patterns<'py>(
     py: Python<'py>,
-    graphs: Vec<(Py<PyGraph>, Coded<'py>, Option<Coded<'py>>)>,
+    graphs: Vec<(Py<PyGraph>, LabelArrays<'py>, Option<LabelArrays<'py>>)>,
     threads: Option<usize>,
-) -> PyResult<Census<'py>> {
+) -> PyResult<PatternArrays<'py>> {
     let labelled = (graphs.iter())
         .map(|(graph, nodes, edges)| {
-            let edges = edges.as_ref().map(Coded::labels).transpose()?;
+            let edges = edges.as_ref().map(LabelArrays::labels).transpose()?;
             Ok(Labelled { graph: &graph.get().0.graph, nodes: nodes.labels()?, edges })
         })
         .collect::<PyResult<Vec<_>>>()?;
-    let census = run(py, threads, None, |control| patterns::census(&labelled, control))?;
+    let table = run(py, threads, None, |control| patterns::count_patterns(&labelled, control))?;
     Ok((
-        census.keys.into_pyarray(py),
-        PyBytes::new(py, &census.names),
-        census.name_ends.into_pyarray(py),
-        census.columns.into_pyarray(py),
-        census.counts.into_pyarray(py),
-        census.row_ends.into_pyarray(py),
+        table.keys.into_pyarray(py),
+        PyBytes::new(py, &table.names),
+        table.name_ends.into_pyarray(py),
+        table.columns.into_pyarray(py),
+        table.counts.into_pyarray(py),
+        table.row_ends.into_pyarray(py),
     ))
 }
 

@@ -121,7 +121,8 @@ impl Alignment {
         let nodes = align_nodes(networks, control)?;
         let copies = EqualItems::among(networks.iter().map(|links| links.pattern), control)?;
 
-        // First, write down the target of each entry, and gather the runs of all the networks by their source.
+        // First, write down the target of each entry, and gather the runs of all the networks by their
+        // source.
         let mut stops = vec![0usize; nodes.holders.len()];
         let (mut lists, mut sources) = (Vec::new(), Vec::new());
         for &first in &copies.firsts {
@@ -149,8 +150,9 @@ impl Alignment {
             })?;
         }
 
-        // Then number the pairs of each source, and replace each target by the number of its pair. For one source,
-        // `places[target]` first counts the networks that have the pair, then holds its number, and is then cleared.
+        // Then number the pairs of each source, and replace each target by the number of its pair. For one
+        // source, `places[target]` first counts the networks that have the pair, then holds its number, and
+        // is then cleared.
         let (mut places, mut targets) = (vec![0u32; stops.len()], vec![0u32; stops.len() + 1]);
         let mut bits = vec![0; stops.len().div_ceil(64)];
         let (mut ends, mut holders, mut start) = (Vec::new(), Vec::new(), 0);

@@ -27,10 +27,11 @@ use crate::{Control, Error, Graph, Result};
 
 /// The affinities of a component of this size take 100 MB, and a few seconds.
 const MAX_COMPONENT: usize = 5000;
-/// Pivots in a block: enough that the product outweighs one pass over the matrix, and few enough that the block's
-/// own inverse costs little.
+/// Pivots in a block: enough that the product outweighs one pass over the matrix, and few enough that the
+/// block's own inverse costs little.
 const BLOCK: usize = 48;
-/// Smaller affinities count as zero. Their products would be subnormal numbers, on which many CPUs are very slow.
+/// Smaller affinities count as zero. Their products would be subnormal numbers, on which many CPUs are very
+/// slow.
 const NEGLIGIBLE: f64 = 1e-150;
 
 pub fn describe(graph: &Graph, nodes: &NodeOrder, control: Control) -> Result<Descriptor> {
@@ -86,8 +87,8 @@ fn triangle_rows(mut cells: &mut [f64], size: usize) -> Vec<&mut [f64]> {
 
 /// Replaces a symmetric matrix `M` by minus its inverse.
 ///
-/// For a block of pivots with the columns `C` and the square `P`, a sweep subtracts `C inverse(P) C'` from the
-/// matrix, then puts `C inverse(P)` in place of `C`, and `-inverse(P)` in place of `P`.
+/// For a block of pivots with the columns `C` and the square `P`, a sweep subtracts `C inverse(P) C'` from
+/// the matrix, then puts `C inverse(P)` in place of `C`, and `-inverse(P)` in place of `P`.
 fn sweep(rows: &mut [&mut [f64]], control: Control) -> Result<()> {
     let size = rows.len();
     let flushed = |value: f64| if value.abs() < NEGLIGIBLE { 0.0 } else { value };

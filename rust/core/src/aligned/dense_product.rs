@@ -55,8 +55,8 @@ impl PackedMatrix {
     }
 }
 
-/// Adds to line `i` the dot products of row `i` of `left` with as many of the last rows of `right` as the line has
-/// places. No line is longer than the one before.
+/// Adds to line `i` the dot products of row `i` of `left` with as many of the last rows of `right` as the
+/// line has places. No line is longer than the one before.
 pub fn add_products(
     left: &PackedMatrix,
     right: &PackedMatrix,

@@ -34,8 +34,9 @@ enum AlignedDistance {
     Jaccard,
     /// The root of the summed squares of the differences in weight, with each pair taken once.
     Euclidean,
-    /// One less Pearson's correlation of the weights, over all pairs of the nodes that either network has. Between
-    /// networks with two sides, which it takes as the labels of the nodes, only the pairs across the sides count.
+    /// One less Pearson's correlation of the weights, over all pairs of the nodes that either network has.
+    /// Between networks with two sides, which it takes as the labels of the nodes, only the pairs across the
+    /// sides count.
     Correlation,
     /// The Euclidean distance between the roots of the affinities of the nodes.
     DeltaCon,
@@ -157,8 +158,8 @@ fn euclidean(a: &AlignedVector, b: &AlignedVector, product: f64) -> f64 {
     squares.sqrt()
 }
 
-/// Pearson's correlation over this many pairs. A vector whose pairs all weigh the same has none: it then counts as
-/// 1 with another such vector of the same sign, and as 0 with anything else.
+/// Pearson's correlation over this many pairs. A vector whose pairs all weigh the same has none: it then
+/// counts as 1 with another such vector of the same sign, and as 0 with anything else.
 fn correlation(a: &AlignedVector, b: &AlignedVector, product: f64, pairs: f64) -> f64 {
     if a.squares == 0.0 || b.squares == 0.0 {
         return f64::from(a.squares == b.squares);
@@ -166,8 +167,8 @@ fn correlation(a: &AlignedVector, b: &AlignedVector, product: f64, pairs: f64) -
     let mut spreads = [a, b].map(|vector| vector.squares - vector.sum * vector.sum / pairs);
     let mut covariance = product - a.sum * b.sum / pairs;
     if spreads[0] < CANCELLED * a.squares || spreads[1] < CANCELLED * b.squares {
-        // The sums are taken again, after subtracting the values of one linked pair. Weights that are all equal
-        // then become exact zeros.
+        // The sums are taken again, after subtracting the values of one linked pair. Weights that are all
+        // equal then become exact zeros.
         let (mut origin, mut linked) = (None, 0.0);
         let mut sums = [0.0; 5];
         let mut add = |x: f64, y: f64, times: f64| {

@@ -35,12 +35,12 @@ const TO_SECOND_SIDE: u64 = 4;
 const TO_FIRST_SIDE: u64 = 8;
 const CROSSINGS: u64 = TO_SECOND_SIDE | TO_FIRST_SIDE;
 
-/// The largest weight must lie between this and its inverse, so that a product of two sums of squares is finite
-/// and not zero.
+/// The largest weight must lie between this and its inverse, so that a product of two sums of squares is
+/// finite and not zero.
 const SMALLEST_SCALE: f64 = 1e-60;
 
-/// The key of each node. An integer of up to 62 bits has a key of its own, in the order of the integers. Any other
-/// id has a 63-bit hash, so two among a million different ids are confused with a chance of 5 in 10^8.
+/// The key of each node. An integer of up to 62 bits has a key of its own, in the order of the integers. Any
+/// other id has a 63-bit hash, so two among a million different ids are confused with a chance of 5 in 10^8.
 pub fn node_keys(ids: &NodeIds) -> Vec<u64> {
     const HALF: i64 = 1 << 62;
     let of_text = |id: &str| {
@@ -236,7 +236,8 @@ impl NodeOrder {
     }
 }
 
-/// What [`Graph::edges`] gives, several times faster on a sparse graph, since no branch depends on a row's length.
+/// What [`Graph::edges`] gives, several times faster on a sparse graph, since no branch depends on a row's
+/// length.
 fn edge_list(graph: &Graph, control: Control) -> Result<Vec<[u32; 2]>> {
     /// The entries that are read between two checks for a stop, which is a few milliseconds of work.
     const CHUNK: usize = 1 << 20;
@@ -332,8 +333,8 @@ impl<'a> StoredLinks<'a> {
         self.pairs.map_or(row_start(nodes, nodes, self.directed), <[u64]>::len)
     }
 
-    /// How many pairs lie across the sides of both networks together, if both have sides and their shared nodes
-    /// agree on them. Which side is called the first does not matter.
+    /// How many pairs lie across the sides of both networks together, if both have sides and their shared
+    /// nodes agree on them. Which side is called the first does not matter.
     pub fn pairs_across(&self, other: &StoredLinks) -> Option<f64> {
         if self.sides.is_empty() || other.sides.is_empty() {
             return None;

@@ -25,7 +25,8 @@ const DEPTH: usize = 256;
 const SPARSE_COST: f64 = 8.0;
 /// Sparse blocks are joined up to this many entries, so that a transposed block stays in the cache.
 const SPARSE_ENTRIES: usize = 1 << 17;
-/// Each block costs a visit to every vector, so sparse blocks are also joined up to this many entries a vector.
+/// Each block costs a visit to every vector, so sparse blocks are also joined up to this many entries a
+/// vector.
 const SPARSE_ENTRIES_PER_VECTOR: usize = 32;
 
 /// The columns of each vector, and its values there. A vector without values has ones.
@@ -46,8 +47,8 @@ struct ColumnBlock {
 }
 
 impl SparseVectors<'_> {
-    /// Fills line `i` with the products of vector `i` and as many of the last vectors as the line has places. The
-    /// product of a vector with itself may leave out the columns that it alone holds.
+    /// Fills line `i` with the products of vector `i` and as many of the last vectors as the line has places.
+    /// The product of a vector with itself may leave out the columns that it alone holds.
     pub fn products(&self, lines: &mut [&mut [f64]], control: Control) -> Result<()> {
         lines.par_iter_mut().for_each(|line| line.fill(0.0));
         let (count, blocks) = (self.lists.networks(), self.blocks());
@@ -173,7 +174,8 @@ impl SparseVectors<'_> {
         }
         lines.par_iter_mut().zip(spans).enumerate().try_for_each(|(vector, (line, span))| {
             let (last, line) = (line.len().wrapping_sub(1), &mut **line);
-            // Outside a vector kernel, `mul_add` would be a call to the maths library and not one instruction.
+            // Outside a vector kernel, `mul_add` would be a call to the maths library and not one
+            // instruction.
             vector_kernel!(self.visit(
                 vector,
                 block,

@@ -39,8 +39,8 @@ impl Frequencies {
         small.chain(self.large.iter().copied()).collect()
     }
 
-    /// For each value, how many are below it less how many are above. That is twice its rank less twice the mean
-    /// rank, where equal values share their mean rank.
+    /// For each value, how many are below it less how many are above. That is twice its rank less twice the
+    /// mean rank, where equal values share their mean rank.
     pub fn centred_ranks(values: &[u64], control: Control) -> Result<Vec<i32>> {
         let Frequencies { mut small, mut large } = Frequencies::of(values, control)?;
         let (total, mut below) = (values.len() as u32, 0u32);

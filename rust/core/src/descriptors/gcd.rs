@@ -1,17 +1,17 @@
 //! The graphlet correlation distance: GCD-11, and DGCD-13 for directed networks.
 //!
-//! Method: count each node's orbits, and add a dummy node whose counts are all one, as the authors do. The
-//! descriptor is Spearman's correlation between each pair of orbits, and the distance is Euclidean. An orbit that
-//! is constant even with the dummy has no correlation, which counts as zero.
+//! Method. Count each node's orbits, and add a dummy node whose counts are all one, as the authors do. The
+//! descriptor is Spearman's correlation between each pair of orbits, and the distance is Euclidean. An orbit
+//! that is constant even with the dummy has no correlation, which counts as zero.
 //!
-//! Invariant: ranks are whole numbers and their products are summed exactly, so the order of the nodes does not
-//! change a bit.
+//! Invariant. Ranks are whole numbers and their products are summed exactly, so the order of the nodes does
+//! not change a bit.
 //!
-//! Cost: that of counting the [`orbits`].
+//! Cost. That of counting the [`orbits`].
 //!
-//! Source: Yaveroglu and others, "Revealing the hidden language of complex networks", Scientific Reports 4, 2014.
-//! Sarajlic, Malod-Dognin, Yaveroglu and Przulj, "Graphlet-based characterization of directed networks",
-//! Scientific Reports 6, 2016.
+//! Source. Yaveroglu and others, "Revealing the hidden language of complex networks", Scientific Reports 4,
+//! 2014. Sarajlic, Malod-Dognin, Yaveroglu and Przulj, "Graphlet-based characterization of directed
+//! networks", Scientific Reports 6, 2016.
 
 use super::frequencies::Frequencies;
 use super::{USE_A_CHEAPER_METRIC, check_time, orbit_columns, vectors};

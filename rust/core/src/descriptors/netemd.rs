@@ -1,16 +1,17 @@
 //! NetEmd, on the 15 orbits of up to four nodes.
 //!
-//! Method: scale the distribution of each orbit's counts to unit variance, take the earth mover's distance between
-//! two networks' distributions at the shift that makes it least, and average over the orbits. That distance is the
-//! mean gap between the two quantile functions, so the best shift is the median gap and needs no search.
-//! Distributions are not smoothed, as in the authors' netdist, and a constant one is a single point.
+//! Method. Scale the distribution of each orbit's counts to unit variance, take the earth mover's distance
+//! between two networks' distributions at the shift that makes it least, and average over the orbits. That
+//! distance is the mean gap between the two quantile functions, so the best shift is the median gap and needs
+//! no search. Distributions are not smoothed, as in the authors' netdist, and a constant one is a single
+//! point.
 //!
-//! Invariant: the values are steps of quantile functions, as pairs of a height and the share of the nodes at or
-//! below it. Each orbit's last share is exactly one, and its key is the number of steps up to there.
+//! Invariant. The values are steps of quantile functions, as pairs of a height and the share of the nodes at
+//! or below it. Each orbit's last share is exactly one, and its key is the number of steps up to there.
 //!
-//! Cost: that of counting the [`orbits`], and for a pair, linear in their steps.
+//! Cost. That of counting the [`orbits`], and for a pair, linear in their steps.
 //!
-//! Source: Wegner, Ospina-Forero, Gaunt, Deane and Reinert, "Identifying networks with common organizational
+//! Source. Wegner, Ospina-Forero, Gaunt, Deane and Reinert, "Identifying networks with common organizational
 //! principles", Journal of Complex Networks 6, 2018.
 
 use std::cell::RefCell;
@@ -116,7 +117,8 @@ fn median_gap(mut stretches: &mut [QuantileGap]) -> f64 {
         let width: f64 = lower.iter().map(|stretch| stretch.width).sum();
         (stretches, wanted) = if width >= wanted { (lower, wanted) } else { (upper, wanted - width) };
     }
-    // That is also the greatest gap whose lower gaps cover less than half, which no rounding can leave undefined.
+    // That is also the greatest gap whose lower gaps cover less than half, which no rounding can leave
+    // undefined.
     let mut median = f64::NEG_INFINITY;
     for candidate in &*stretches {
         let width_if_lower = |other: &QuantileGap| if other.gap < candidate.gap { other.width } else { 0.0 };

@@ -1,16 +1,16 @@
 //! NetSimile.
 //!
-//! Method: seven features of each node are summarised by their median, mean, standard deviation, skewness and
+//! Method. Seven features of each node are summarised by their median, mean, standard deviation, skewness and
 //! excess kurtosis. The distance is the Canberra distance between those 35 numbers. A constant feature has no
 //! skewness or kurtosis, which count as zero.
 //!
-//! Invariant: sums are of whole numbers or in sorted order, so the order of the nodes does not change a bit. That
-//! matters here, because the Canberra distance between zero and any rounding error is 1.
+//! Invariant. Sums are of whole numbers or in sorted order, so the order of the nodes does not change a bit.
+//! That matters here, because the Canberra distance between zero and any rounding error is 1.
 //!
-//! Cost: the triangles, and the [`SecondNeighbours`] of each node.
+//! Cost. The triangles, and the [`SecondNeighbours`] of each node.
 //!
-//! Source: Berlingerio, Koutra, Eliassi-Rad and Faloutsos, "NetSimile: a scalable approach to size-independent
-//! network similarity", arXiv:1209.2684, 2012.
+//! Source. Berlingerio, Koutra, Eliassi-Rad and Faloutsos, "NetSimile: a scalable approach to
+//! size-independent network similarity", arXiv:1209.2684, 2012.
 
 use super::frequencies::Frequencies;
 use super::{USE_A_CHEAPER_METRIC, check_time, vectors};

@@ -1,15 +1,15 @@
 //! Portrait divergence.
 //!
-//! Method: draw an ordered pair of nodes that a path joins, where a node may be paired with itself. The portrait
-//! is the joint distribution of their distance and of the number of nodes at that distance from the first. The
-//! distance between two networks is the Jensen-Shannon divergence of their portraits, in base 2.
+//! Method. Draw an ordered pair of nodes that a path joins, where a node may be paired with itself. The
+//! portrait is the joint distribution of their distance and of the number of nodes at that distance from the
+//! first. The distance between two networks is the Jensen-Shannon divergence of their portraits, in base 2.
 //!
-//! Invariant: a key holds a distance in its high half and a number of nodes in its low half. Keys increase, and
-//! their values sum to one.
+//! Invariant. A key holds a distance in its high half and a number of nodes in its low half. Keys increase,
+//! and their values sum to one.
 //!
-//! Cost: all shortest paths, by [`shells`].
+//! Cost. All shortest paths, by [`shells`].
 //!
-//! Source: Bagrow and Bollt, "An information-theoretic, all-scales approach to comparing networks", Applied
+//! Source. Bagrow and Bollt, "An information-theoretic, all-scales approach to comparing networks", Applied
 //! Network Science 4, 2019.
 
 use super::{USE_A_CHEAPER_METRIC, check_time, sparse};
@@ -56,7 +56,8 @@ impl Kernel for PortraitDivergence {
             control,
             #[inline(always)]
             |share| share * log2(share),
-            // The overlap of a portrait with itself is 2. Dividing by the computed values cancels their rounding.
+            // The overlap of a portrait with itself is 2. Dividing by the computed values cancels their
+            // rounding.
             #[inline(always)]
             |overlap, ours, theirs| (1.0 - 2.0 * overlap / (ours + theirs)).clamp(0.0, 1.0),
         )

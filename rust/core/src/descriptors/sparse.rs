@@ -1,13 +1,14 @@
 //! Distances between sparse vectors, for measures to which only shared keys contribute.
 //!
-//! Method: the overlap of two vectors is the sum of `f(a + b) - f(a) - f(b)` over their shared keys. With
-//! `f(x) = x^2` that is twice their dot product, and with `f(x) = x log x` it gives the Jensen-Shannon divergence.
-//! An [`InvertedIndex`] lists the holders of each key, so a pair that shares nothing costs nothing.
+//! Method. The overlap of two vectors is the sum of `f(a + b) - f(a) - f(b)` over their shared keys. With
+//! `f(x) = x^2` that is twice their dot product, and with `f(x) = x log x` it gives the Jensen-Shannon
+//! divergence. An [`InvertedIndex`] lists the holders of each key, so a pair that shares nothing costs
+//! nothing.
 //!
-//! Invariant: all vectors list their keys in one order, and an overlap is summed in that order. So its bits depend
-//! on its two vectors alone, and a vector overlaps an equal one exactly as it does itself.
+//! Invariant. All vectors list their keys in one order, and an overlap is summed in that order. So its bits
+//! depend on its two vectors alone, and a vector overlaps an equal one exactly as it does itself.
 //!
-//! Cost: a hash of each key of each vector, and a term for each key that a pair shares.
+//! Cost. A hash of each key of each vector, and a term for each key that a pair shares.
 
 use std::ops::Range;
 
@@ -20,8 +21,8 @@ use crate::inverted_index::InvertedIndex;
 use crate::simd::vectorised;
 use crate::{Control, Result};
 
-/// A network without nodes has nothing to count, but the distances need a vector that is not zero. It gets one
-/// key that no other network has, which puts it at the greatest distance from all of them.
+/// A network without nodes has nothing to count, but the distances need a vector that is not zero. It gets
+/// one key that no other network has, which puts it at the greatest distance from all of them.
 pub fn of_no_nodes() -> Descriptor {
     Descriptor { keys: vec![0], values: vec![1.0], error: 0.0 }
 }
@@ -69,8 +70,8 @@ pub fn from_overlaps(
     })
 }
 
-/// The rows that hold each key. Only the keys of the rows that have a line are indexed, since no others can be
-/// shared by a pair that is wanted. They are numbered in the order in which they are met.
+/// The rows that hold each key. Only the keys of the rows that have a line are indexed, since no others can
+/// be shared by a pair that is wanted. They are numbered in the order in which they are met.
 struct KeyIndex {
     /// The number of each key of each row, end to end, and where each row starts.
     numbers: Vec<u32>,
@@ -130,7 +131,8 @@ impl KeyIndex {
         &self.numbers[self.row_starts[row]..self.row_starts[row + 1]]
     }
 
-    /// Those of the last `rows` rows that hold a key, counted from the end, with their values and `f` of those.
+    /// Those of the last `rows` rows that hold a key, counted from the end, with their values and `f` of
+    /// those.
     #[inline(always)]
     fn holders_among_last(&self, key: u32, rows: usize) -> (&[u32], &[f64], &[f64]) {
         let (all, Range { start, end }) = (&self.holders.rows_from_end, self.holders.column(key as usize));

@@ -1,14 +1,14 @@
 //! The distance of the normalised Weisfeiler-Lehman subtree kernel.
 //!
-//! Method: count the nodes of each colour before refinement and after each round. The kernel `k` is the cosine
-//! between two networks' counts, and the distance is `sqrt(2 - 2k)`.
+//! Method. Count the nodes of each colour before refinement and after each round. The kernel `k` is the
+//! cosine between two networks' counts, and the distance is `sqrt(2 - 2k)`.
 //!
-//! Invariant: keys are colours, by round and then in increasing order. Values are whole numbers, so their dot
+//! Invariant. Keys are colours, by round and then in increasing order. Values are whole numbers, so their dot
 //! products are exact.
 //!
-//! Cost: a pass over the edges and a sort of the nodes for each round.
+//! Cost. A pass over the edges and a sort of the nodes for each round.
 //!
-//! Source: Shervashidze, Schweitzer, van Leeuwen, Mehlhorn and Borgwardt, "Weisfeiler-Lehman graph kernels",
+//! Source. Shervashidze, Schweitzer, van Leeuwen, Mehlhorn and Borgwardt, "Weisfeiler-Lehman graph kernels",
 //! Journal of Machine Learning Research 12, 2011.
 
 use super::sparse;

@@ -109,9 +109,9 @@ fn swapped(
     }
 }
 
-/// Reverses, each with a chance of a half, the cycles of three one-way arcs among nodes of equal degrees. Those
-/// that swaps cannot reverse are of this kind. The triangles and their order do not depend on the directions, so
-/// graphs that were equally likely stay so.
+/// Reverses, each with a chance of a half, the cycles of three one-way arcs among nodes of equal degrees.
+/// Those that swaps cannot reverse are of this kind. The triangles and their order do not depend on the
+/// directions, so graphs that were equally likely stay so.
 fn turn_cycles(arcs: &mut [Edge], degrees: &[[u32; 2]], mut random: Random, control: Control) -> Result<()> {
     let joins_equals = |[u, v]: Edge| degrees[u as usize] == degrees[v as usize];
     let (mut present, mut one_way) = (HashSet::default(), Vec::new());

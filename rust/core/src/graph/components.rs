@@ -1,9 +1,34 @@
 //! Connected components.
+//!
+//! Method. Union-find first joins each node to two of its neighbours, which usually builds most of a giant
+//! component. The remaining edges are then read only from nodes outside the largest set so far, so most edges
+//! are never read.
+//!
+//! Invariant. A node's parent never has a larger index than the node, so one pass in order numbers the
+//! components.
+//!
+//! Cost. Nearly linear in the nodes and edges at worst, and usually in the nodes alone.
+//!
+//! Source. This is Afforest: Sutton, Ben-Nun and Barak, "Optimizing parallel graph connectivity computation
+//! via subgraph sampling", IPDPS 2018.
 
 use super::Graph;
 use crate::{Control, Result};
 
 /// The component of each node. Components are numbered in the order of their first nodes.
+///
+/// # Examples
+///
+/// ```
+/// use ntangle_core::graph::Components;
+/// use ntangle_core::{Control, Graph};
+///
+/// let graph = Graph::from_edges(5, [[0, 3], [1, 2], [3, 4]])?;
+/// let components = Components::of(&graph, Control::unwatched())?;
+/// assert_eq!(components.of_node, [0, 1, 1, 0, 0]);
+/// assert_eq!(components.sizes, [3, 2]);
+/// # Ok::<(), ntangle_core::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Components {
     pub of_node: Vec<u32>,
@@ -11,10 +36,8 @@ pub struct Components {
 }
 
 impl Components {
-    /// Union-find that links two neighbours of each node first, then skips the rows of the component
-    /// that has grown largest (Sutton, Ben-Nun and Barak's Afforest), so most edges are never read.
     pub fn of(graph: &Graph, control: Control) -> Result<Components> {
-        // Two neighbours of each node usually join most of a giant component.
+        /// The neighbours of each node that are joined in the first pass.
         const FIRST: usize = 2;
         let mut parent: Vec<u32> = graph.nodes().collect();
         control.for_each(graph.nodes(), |u| {
@@ -35,7 +58,7 @@ impl Components {
         Self::numbered(parent, control)
     }
 
-    /// Relies on no parent being above its child.
+    /// Turns the forest of parents into the number of each node's component.
     fn numbered(mut parent: Vec<u32>, control: Control) -> Result<Components> {
         let mut sizes = Vec::new();
         control.for_each(0..parent.len(), |node| {
@@ -61,6 +84,7 @@ impl Components {
     }
 }
 
+/// Joins the sets of two nodes under the smaller of their roots, and halves the paths to those roots.
 fn join(parent: &mut [u32], u: u32, v: u32) {
     let mut root = |mut node: u32| {
         while parent[node as usize] != node {

@@ -1,8 +1,9 @@
 //! Cutting a network down to its strong links.
 //!
 //! Every cut is a threshold: it keeps all the nodes, and each arc that weighs at least that much. So ties are
-//! never split, the result does not depend on the order of the nodes, and cuts at rising thresholds are nested.
-//! Finding a threshold sorts or selects among the weights, and making the cut is one pass over the edges.
+//! never split, the result does not depend on the order of the nodes, and cuts at rising thresholds are
+//! nested. Finding a threshold sorts or selects among the weights, and making the cut is one pass over the
+//! edges.
 
 use super::directions::{Directions, Pair};
 use super::{Changes, Graph, Network};
@@ -13,8 +14,8 @@ use crate::{Control, Error, Result};
 /// matrices and animal networks, these told groups apart better than cuts by rank.
 pub const WEIGHT_SHARES: [f64; 4] = [0.9, 0.7, 0.5, 0.3];
 
-/// Far above the rounding of a sum or a product, so that a change of unit cannot move a cut that falls exactly
-/// on a link, and far below any difference that data could mean.
+/// The relative allowance for rounding where a cut falls exactly on a link, so that a change of unit cannot
+/// move it. It is far above the rounding of a sum, and far below any difference that data could mean.
 const SLACK: f64 = 1e-9;
 
 /// What to do with a negative weight.
@@ -25,10 +26,11 @@ pub enum Negative {
 }
 
 impl Network {
-    /// The threshold of each of [`WEIGHT_SHARES`]: the highest whose cut holds that share of the total weight.
+    /// The threshold of each of [`WEIGHT_SHARES`]: the highest whose cut holds that share of the total
+    /// weight.
     ///
-    /// The total is over arcs if `directed`, and otherwise over edges. Thresholds never fall, and equal ones give
-    /// equal cuts. Without weights every link weighs 1, so each cut is the whole network.
+    /// The total is over arcs if `directed`, and otherwise over edges. Thresholds never fall, and equal ones
+    /// give equal cuts. Without weights every link weighs 1, so each cut is the whole network.
     pub fn weight_levels(&self, directed: bool, control: Control) -> Result<[f64; 4]> {
         self.check_weights("weighted=True")?;
         // The bits of numbers that are not negative sort as the numbers do.
@@ -74,7 +76,8 @@ impl Network {
         self.weights.iter().flatten().chain(self.directions.weaker_weights()).copied()
     }
 
-    /// The threshold that keeps the strongest edges, up to `share` of `pairs` and any that tie with the last.
+    /// The threshold that keeps the strongest `share` of `pairs` edges, and any others that tie with the last
+    /// of them.
     pub fn density_level(&self, share: f64, pairs: u64) -> Result<f64> {
         self.check_weights("density=")?;
         let wanted = (share * pairs as f64 * (1.0 + SLACK)) as usize;
@@ -93,8 +96,8 @@ impl Network {
         let Some(old) = self.weights.as_ref().filter(|_| all_alike) else {
             return self.changed(|pair| pair.filtered(|weight| weight >= least), control);
         };
-        // Every edge has the same arcs, so it stays or goes whole. Each is written and only those that stay are
-        // counted, since a branch on the weight could not be predicted.
+        // Every edge has the same arcs, so it stays or goes whole. Each edge is written to the next free
+        // place, which advances only if the edge stays, since a branch on the weight could not be predicted.
         let count = old.iter().filter(|&&weight| weight >= least).count();
         let (mut edges, mut weights) = (vec![[0; 2]; count + 1], vec![0.0; count + 1]);
         let (mut kept, mut old) = (0, old.iter());

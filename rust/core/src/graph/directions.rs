@@ -1,12 +1,14 @@
-//! Which way each edge of a graph was listed, kept so compactly that those who ignore direction do not pay for it.
+//! The direction of each edge of a graph, stored beside the undirected graph in very little memory.
 //!
-//! An edge takes two bits, and none at all if every edge runs the same way, as in an undirected graph or a sorted
-//! list. An edge's weight is that of its stronger arc, so only a mutual pair of unequal weights stores another.
+//! An edge's *way* says which of its two arcs exist. It takes two bits, and none at all if every edge has the
+//! same way, as in an undirected graph or a sorted list. An edge's weight is that of its stronger arc, so
+//! only a mutual pair of unequal weights stores a second weight.
 
 /// The arc from the edge's smaller end to its larger. Seen from a node, the arc that leaves it.
 pub const OUT: u8 = 1;
 /// The arc from the edge's larger end to its smaller. Seen from a node, the arc that enters it.
 pub const IN: u8 = 2;
+/// An arc each way, which is also how an undirected edge is stored.
 pub const MUTUAL: u8 = OUT | IN;
 /// A mutual pair whose arcs differ in weight.
 const UNEQUAL: u8 = 0;
@@ -17,11 +19,12 @@ pub fn turned(way: u8) -> u8 {
     (way << 1 | way >> 1) & MUTUAL
 }
 
-/// Whether two weights differ only by rounding, as the two halves of a computed correlation matrix do.
-/// The tolerance is a few steps of a 32-bit float.
+/// Whether two weights differ only by rounding, as the two triangles of a computed correlation matrix do.
 #[inline]
 pub(super) fn nearly_equal(a: f64, b: f64) -> bool {
-    (a == b) | ((a - b).abs() < 1e-6 * a.abs())
+    /// A few steps of a 32-bit float, in which many programs store their matrices.
+    const TOLERANCE: f64 = 1e-6;
+    (a == b) | ((a - b).abs() < TOLERANCE * a.abs())
 }
 
 /// One linked pair: which arcs it has, and their weights as `[out, in]`. An absent arc's weight is NaN.
@@ -55,21 +58,21 @@ impl Pair {
     }
 }
 
-/// Values of two bits, 32 to a word. Words that are missing hold `MUTUAL`, or whatever `fill` is.
+/// A list of two-bit values, 32 to a word. Every value beyond the stored words is `fill`.
 #[derive(Debug, Clone, PartialEq)]
-struct Codes {
+struct TwoBitCodes {
     words: Vec<u64>,
     count: usize,
     fill: u8,
 }
 
-impl Default for Codes {
+impl Default for TwoBitCodes {
     fn default() -> Self {
-        Codes { words: Vec::new(), count: 0, fill: MUTUAL }
+        TwoBitCodes { words: Vec::new(), count: 0, fill: MUTUAL }
     }
 }
 
-impl Codes {
+impl TwoBitCodes {
     /// Appends the low `count` codes of `word`, whose other bits must be clear.
     #[inline]
     fn push(&mut self, word: u64, count: usize) {
@@ -83,7 +86,7 @@ impl Codes {
         self.count += count;
     }
 
-    fn append(&mut self, other: &Codes) {
+    fn append(&mut self, other: &TwoBitCodes) {
         for (&word, start) in other.words.iter().zip((0..).step_by(32)) {
             self.push(word, (other.count - start).min(32));
         }
@@ -101,7 +104,7 @@ impl Codes {
         if self.words[..whole].iter().all(|&word| word == repeated)
             && (32 * whole..self.count).all(|index| self.get(index) == first)
         {
-            *self = Codes { fill: first, ..Codes::default() };
+            *self = TwoBitCodes { fill: first, ..TwoBitCodes::default() };
         }
         self.words.shrink_to_fit();
     }
@@ -110,9 +113,9 @@ impl Codes {
 /// The arcs of each edge, in the order of [`Graph::edges`](super::Graph::edges). By default all are mutual.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Directions {
-    ways: Codes,
+    ways: TwoBitCodes,
     /// For each pair of unequal weights, which arc is the weaker, and its weight.
-    weaker_arcs: Codes,
+    weaker_arcs: TwoBitCodes,
     weaker_weights: Vec<f64>,
 }
 
@@ -135,6 +138,7 @@ impl Directions {
         self.ways.push(way.into(), 1);
     }
 
+    /// The directions of several runs of edges, end to end and in their most compact form.
     pub(super) fn joined(parts: impl IntoIterator<Item = Directions>) -> Self {
         let mut parts = parts.into_iter();
         let mut whole = parts.next().unwrap_or_default();
@@ -182,13 +186,14 @@ impl Directions {
         8 * (self.ways.words.len() + self.weaker_arcs.words.len() + self.weaker_weights.len())
     }
 
-    /// Plain values from which [`from_parts`](Self::from_parts) makes the same again. Any values are safe.
+    /// The plain arrays from which [`from_parts`](Self::from_parts) rebuilds these directions, for pickling.
     pub fn parts(&self) -> (u8, &[u64], &[u64], &[f64]) {
         (self.ways.fill, &self.ways.words, &self.weaker_arcs.words, &self.weaker_weights)
     }
 
+    /// The inverse of [`parts`](Self::parts). Wrong values give wrong directions, but never a panic.
     pub fn from_parts(fill: u8, ways: Vec<u64>, weaker_arcs: Vec<u64>, weaker_weights: Vec<f64>) -> Self {
-        let codes = |words, fill| Codes { words, count: 0, fill };
+        let codes = |words, fill| TwoBitCodes { words, count: 0, fill };
         Directions { ways: codes(ways, fill & 3), weaker_arcs: codes(weaker_arcs, MUTUAL), weaker_weights }
     }
 }

@@ -1,7 +1,8 @@
 //! Node ids and their order.
 //!
 //! Ids are text. Those that spell an `i64` in its one canonical way (`7`, but not `007` or `+7`) come first,
-//! by value, and the rest follow by their bytes. So a graph has the same node order in memory and in a file.
+//! by value, and the rest follow by their bytes. This is called *label order*. It gives a graph the same node
+//! order in memory and in a file.
 
 use std::borrow::Cow;
 
@@ -10,9 +11,23 @@ use rayon::prelude::*;
 use crate::sorting::sort;
 use crate::{Control, Error, Result};
 
-/// How many ids are handled between two looks at the control.
+/// The ids that are handled between two checks for a stop, which is a few milliseconds of work.
 const PIECE: usize = 1 << 17;
 
+/// The fewest sort keys that are worth a parallel task.
+const KEYS_PER_TASK: usize = 1 << 12;
+
+/// The id of each node, in the most compact of three forms.
+///
+/// # Examples
+///
+/// ```
+/// use ntangle_core::graph::NodeIds;
+///
+/// assert_eq!(NodeIds::integers(vec![5, 6, 7]), NodeIds::range(5, 3));
+/// assert_eq!(NodeIds::range(5, 3).get(2), "7");
+/// assert_eq!(NodeIds::text(["ant", "bee"]).get(1), "bee");
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum NodeIds {
     /// `first`, `first + 1`, ...
@@ -38,7 +53,8 @@ pub fn integer_id(id: &str) -> Option<i64> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum SortKey<'a> {
     Integer(i64),
-    /// Eight bytes from past the prefix that all share, which settle most comparisons, and then the whole.
+    /// The first eight bytes after the prefix that all ids share, which settle most comparisons, and the
+    /// whole id.
     Text(u64, &'a str),
 }
 
@@ -54,7 +70,7 @@ impl NodeIds {
         NodeIds::Range { first, count }
     }
 
-    /// A range if the values are one.
+    /// These integers, as a range if they are consecutive.
     pub fn integers(values: Vec<i64>) -> Self {
         if values.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1])) {
             return NodeIds::range(values.first().copied().unwrap_or(0), values.len());
@@ -141,7 +157,7 @@ fn order_by<K: Ord + Copy + Send>(
     let mut keyed: Vec<(K, u32)> = Vec::with_capacity(count);
     for start in (0..count).step_by(PIECE) {
         control.check()?;
-        let piece = (start..count.min(start + PIECE)).into_par_iter().with_min_len(1 << 12);
+        let piece = (start..count.min(start + PIECE)).into_par_iter().with_min_len(KEYS_PER_TASK);
         keyed.par_extend(piece.map(|index| (key(index), index as u32)));
     }
     sort(&mut keyed, control)?;

@@ -1,35 +1,39 @@
 //! Simple undirected graphs, and the one rule that makes them from raw input.
 
+mod bit_rows;
 mod clean;
 mod components;
 mod cuts;
 mod directions;
 mod edge_index;
 mod ids;
+mod memory;
 mod network;
 mod reading;
 mod relabel;
-mod rows;
+
 mod square;
 mod twins;
 
-pub use clean::{Changes, Listing, clean, ensure_room, expect, prefer_huge_pages, zeroed};
+pub use bit_rows::{BitRows, Line, has_bit, set_bit};
+pub use clean::{Changes, Listing, clean};
 pub use components::Components;
 pub use cuts::{Negative, WEIGHT_SHARES};
 pub use directions::{Directions, IN, MUTUAL, OUT, Pair, turned};
 pub use edge_index::EdgeIndex;
 pub use ids::{NodeIds, integer_id};
+pub use memory::{ensure_room, expect, prefer_huge_pages, zeroed};
 pub use network::{ArcRows, Network};
 pub use reading::{Remarks, Selection, read};
-pub use rows::{BitRows, Line, has_bit, set_bit};
 pub use square::{Square, of_square};
 pub use twins::Twins;
 
 use crate::sorting::counts_to_starts;
 use crate::{Control, Result};
 
-/// Node indices and positions in the adjacency array both fit 31 bits.
+/// The most nodes in a graph, so that an index fits 31 bits.
 pub const MAX_NODES: usize = (1 << 31) - 1;
+/// The most edges in a graph, so that a position in the adjacency array fits 31 bits.
 pub const MAX_EDGES: usize = (1 << 30) - 1;
 
 /// A simple undirected graph in compressed sparse rows. A node's *row* is the list of its neighbours.

@@ -5,7 +5,28 @@ use super::{Changes, EdgeIndex, Graph, NodeIds};
 use crate::sorting::{counts_to_starts, positions_in};
 use crate::{Control, Result};
 
-/// A cleaned graph with its nodes in label order. [`clean`](super::clean()) makes one, and has an example.
+/// A cleaned graph with its nodes in label order, and with its ids, weights and directions.
+/// [`clean`](super::clean()) makes one.
+///
+/// # Examples
+///
+/// ```
+/// use ntangle_core::Control;
+/// use ntangle_core::graph::{Listing, NodeIds, clean};
+///
+/// let control = Control::unwatched();
+/// let (links, weights) = (vec![[0, 1], [1, 0], [2, 1]], Some(vec![5.0, 1.0, 3.0]));
+/// let network = clean(Listing { ids: NodeIds::range(0, 3), links, weights, directed: true }, None, control)?;
+///
+/// // The graph is undirected, and an edge weighs as much as its stronger arc.
+/// assert_eq!(network.graph.edge_count(), 2);
+/// assert_eq!(network.weights, Some(vec![5.0, 3.0]));
+///
+/// // The arcs are kept too. A cut keeps those that weigh at least its threshold.
+/// let strong = network.cut(2.0, control)?;
+/// assert_eq!(strong.arcs().collect::<Vec<_>>(), [([0, 1], 5.0), ([2, 1], 3.0)]);
+/// # Ok::<(), ntangle_core::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Network {
     pub graph: Graph,
@@ -13,7 +34,8 @@ pub struct Network {
     /// In the order of [`Graph::edges`]. An edge weighs as much as the stronger of its two arcs.
     pub weights: Option<Vec<f64>>,
     pub directions: Directions,
-    /// The input said that its links have a direction. A plain list has arcs too, but does not say.
+    /// Whether the input said that its links have a direction. A plain edge list keeps the directions in
+    /// which it was written, but does not say whether they mean anything.
     pub declared: bool,
     /// The position in the listing's ids of each node, unless the order is the same.
     pub origin: Option<Vec<u32>>,
@@ -45,7 +67,8 @@ impl Network {
         self.graph.edges().zip(self.directions.pairs((0..self.graph.edge_count()).map(weight)))
     }
 
-    /// Each arc as `[source, target]` with its weight, in the order of the edges. An undirected edge gives two.
+    /// Each arc as `[source, target]` with its weight, in the order of the edges. An undirected edge gives
+    /// two.
     pub fn arcs(&self) -> impl Iterator<Item = ([u32; 2], f64)> {
         self.pairs().flat_map(|([u, v], Pair { way, weights })| {
             let out = (way & OUT != 0).then_some(([u, v], weights[0]));
@@ -53,7 +76,7 @@ impl Network {
         })
     }
 
-    /// For each entry of [`Graph::adjacency`]: [`OUT`], [`IN`] or [`MUTUAL`], as seen from the row's node.
+    /// For each entry of [`Graph::adjacency`]: [`OUT`], [`IN`] or both, as seen from the row's node.
     pub fn ways(&self, control: Control) -> Result<Vec<u8>> {
         let mut ways = vec![0; self.graph.adjacency().len()];
         let mut next = self.graph.offsets().to_vec();

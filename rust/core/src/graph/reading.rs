@@ -28,7 +28,8 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Selects among the links of a clean network. A density is of `pairs`, or else of all the pairs of nodes.
+    /// Selects among the links of a clean network. A density is of `pairs`, or else of all the pairs of
+    /// nodes.
     pub fn apply(self, mut network: Network, pairs: Option<u64>, control: Control) -> Result<Network> {
         if let Some(rule) = self.negative {
             network = network.without_negatives(rule, control)?;
@@ -54,7 +55,7 @@ pub fn read(
 ) -> Result<Network> {
     let weight = |place: usize| listing.weights.as_ref().and_then(|weights| weights.get(place).copied());
     let listed: Option<Vec<_>> = remarks.traced.then(|| {
-        // A link of zero weight is no link, so it stands as a loop, which no edge matches.
+        // A link of zero weight is no link. It is replaced by a loop, so that no edge is traced back to it.
         let links = listing.links.iter().enumerate();
         links.map(|(place, &[u, v])| if weight(place) == Some(0.0) { [u, u] } else { [u, v] }).collect()
     });
@@ -63,13 +64,15 @@ pub fn read(
         && listing.links.iter().any(|[u, v]| u < v)
         && listing.links.iter().any(|[u, v]| u > v);
 
-    // Cleaning applies the threshold itself, and so never builds the weak links, unless their signs come first.
+    // Cleaning applies the threshold itself, and so never builds the weak links. That is not possible if
+    // there are negative weights, since the rule for those comes before the threshold.
     let signs = selection.negative.filter(|_| listing.weights.iter().flatten().any(|&weight| weight < 0.0));
     let mut network = clean(listing, selection.min_weight.filter(|_| signs.is_none()), control)?;
     let is_even = |(_, Pair { way, weights: [out, back] })| way == MUTUAL && nearly_equal(out, back);
     if remarks.matrix && !network.directions.is_symmetric() && network.pairs().all(is_even) {
         network.directions = Directions::default();
     }
+    // A symmetric matrix lists every pair both ways, which is not worth reporting as a change.
     let Network { graph, changes, directions, .. } = &mut network;
     if remarks.matrix && changes.reciprocal == graph.edge_count() as u64 + changes.below_min_weight {
         changes.reciprocal = 0;
@@ -84,7 +87,7 @@ pub fn read(
     Ok(network)
 }
 
-/// Among arcs, an undirected edge is an arc each way.
+/// In a listing that mixes arcs with undirected edges, adds the reverse of each undirected edge.
 fn mirror_undirected(listing: &mut Listing, one_way: &[bool]) {
     for place in (0..one_way.len().min(listing.links.len())).filter(|&place| !one_way[place]) {
         let [u, v] = listing.links[place];

@@ -1,7 +1,7 @@
 //! Dense square matrices, in which a zero or NaN is no link.
 //!
-//! The rows of a symmetric matrix are its graph's rows already, so it needs no listing and no sort. Reading takes
-//! three passes over the cells: to compare the two triangles, to count the links, and to copy them.
+//! The rows of a symmetric matrix are its graph's rows already, so it needs no listing and no sort. Reading
+//! takes three passes over the cells: to compare the two triangles, to count the links, and to copy them.
 
 use super::directions::nearly_equal;
 use super::{Changes, Directions, Graph, Listing, MAX_EDGES, Network, NodeIds, ensure_room};
@@ -10,14 +10,16 @@ use crate::{Control, Error, Result};
 /// The triangles are compared in bands of this many rows, which is a cache line of the mirrored columns.
 const BAND: usize = 8;
 
+/// What a square matrix turned out to be.
 pub enum Square {
-    /// Exactly, or but for rounding.
+    /// The network of a matrix that is symmetric, at least to within rounding.
     Symmetric(Box<Network>),
-    /// The cells that are links, still to be cleaned.
+    /// The cells of any other matrix that are links. They have still to be cleaned.
     Asymmetric(Listing),
 }
 
-/// `cells` holds `side` rows of `side` values. A matrix of only zeros and ones has no weights, unless `weighted`.
+/// `cells` holds `side` rows of `side` values. A matrix of only zeros and ones has no weights, unless
+/// `weighted`.
 pub fn of_square(cells: &[f64], side: usize, weighted: bool, control: Control) -> Result<Square> {
     let (mut count, mut weighted) = (0, weighted);
     for row in cells.chunks_exact(side.max(1)) {
@@ -67,7 +69,7 @@ fn is_symmetric(cells: &[f64], side: usize, control: Control) -> Result<bool> {
     Ok(true)
 }
 
-/// `count` cells are links, with those on the diagonal.
+/// The network of a symmetric matrix. `count` of its cells are links, counting those on the diagonal.
 fn symmetric(cells: &[f64], side: usize, count: usize, weighted: bool, control: Control) -> Result<Network> {
     let (mut offsets, mut neighbours, mut loops) = (vec![0], Vec::with_capacity(count), 0);
     let mut weights = Vec::with_capacity(count / 2 * usize::from(weighted));

@@ -1,11 +1,14 @@
 //! Classes of interchangeable nodes.
 //!
-//! Two nodes are twins if they have the same neighbours, apart from each other. A class is then a clique or
-//! an independent set, and two classes are joined fully or not at all. Candidates are found by a sum of
-//! hashes, and checked exactly.
+//! Two nodes are *twins* if they have the same neighbours, apart from each other. A class of twins is a
+//! clique or an independent set, and two classes are joined fully or not at all.
 //!
-//! A hash collision can therefore never join nodes that are not twins. The time is linear in the nodes and
-//! edges.
+//! Method. Each node's neighbours are hashed as a sum, once without the node itself and once with it. A node
+//! with the hash of an earlier class is then compared with that class's first node.
+//!
+//! Invariant. That comparison is exact, so a hash collision can never join nodes that are not twins.
+//!
+//! Cost. Linear in the nodes and edges.
 
 use std::collections::HashMap;
 
@@ -13,7 +16,20 @@ use super::Graph;
 use crate::random::Random;
 use crate::{Control, Result};
 
-/// Classes are numbered in the order of their first nodes.
+/// The class of each node. Classes are numbered in the order of their first nodes.
+///
+/// # Examples
+///
+/// ```
+/// use ntangle_core::graph::Twins;
+/// use ntangle_core::{Control, Graph};
+///
+/// // The leaves of a star are twins.
+/// let star = Graph::from_edges(4, [[0, 1], [0, 2], [0, 3]])?;
+/// let twins = Twins::of(&star, usize::MAX, Control::unwatched())?.unwrap();
+/// assert_eq!(twins.class_of, [0, 1, 1, 1]);
+/// # Ok::<(), ntangle_core::Error>(())
+/// ```
 #[derive(Debug, Clone, Default)]
 pub struct Twins {
     pub class_of: Vec<u32>,

@@ -1,13 +1,16 @@
 //! How a node attribute is spread over a graph. Nodes without a value, and their edges, are left out.
+//!
+//! The cost is one pass over the edges, and for a number, a sort of the nodes.
 
 use super::summary::{Moments, quantile};
 use crate::sorting::sort_by;
 use crate::{Control, Error, Graph, Result};
 
+/// A value for each node.
 pub enum Attribute<'a> {
-    /// Codes below the number of nodes, or negative where missing.
+    /// A code for each node, which is below the number of nodes, or negative where the value is missing.
     Category(&'a [i64]),
-    /// Not finite where missing.
+    /// A number for each node, which is not finite where the value is missing.
     Number(&'a [f64]),
 }
 

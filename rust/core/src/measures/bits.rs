@@ -1,4 +1,4 @@
-//! Sets and matrices of bits.
+//! Sets and matrices of bits, and the operations on them that vector kernels share.
 
 pub use crate::graph::Line;
 
@@ -27,6 +27,7 @@ impl BitMatrix {
         &self.bits[row * self.words..][..self.words]
     }
 
+    /// Sets the bits of these columns in one row.
     #[inline(always)]
     pub fn set(&mut self, row: usize, columns: impl IntoIterator<Item = u32>) {
         let row = &mut self.bits[row * self.words..][..self.words];
@@ -59,20 +60,24 @@ pub fn ones(words: &[u64]) -> impl Iterator<Item = usize> + '_ {
     })
 }
 
-/// A set of lanes, each of which stands for one search.
-pub trait Lanes: Copy + Default + Send {
+/// A set of small numbers in a fixed number of bits. In a search from many sources, each bit is the *lane* of
+/// one source.
+pub trait BitSet: Copy + Default + Send {
     fn insert(&mut self, lane: usize);
+    /// The union.
     fn with(self, other: Self) -> Self;
+    /// The difference.
     fn without(self, other: Self) -> Self;
+    /// The intersection.
     fn common(self, other: Self) -> Self;
-    /// The lanes that are in just one of the two.
+    /// The symmetric difference.
     fn differing(self, other: Self) -> Self;
     fn is_empty(self) -> bool;
     fn count(self) -> u64;
     fn words(&self) -> &[u64];
 }
 
-impl Lanes for u64 {
+impl BitSet for u64 {
     #[inline(always)]
     fn insert(&mut self, lane: usize) {
         *self |= 1 << lane;
@@ -114,6 +119,7 @@ impl Lanes for u64 {
     }
 }
 
+/// The bits in a [`Line`].
 pub const LINE_BITS: usize = 512;
 
 #[inline(always)]
@@ -124,7 +130,7 @@ fn zip(mut line: Line, other: Line, combine: impl Fn(u64, u64) -> u64) -> Line {
     line
 }
 
-impl Lanes for Line {
+impl BitSet for Line {
     #[inline(always)]
     fn insert(&mut self, lane: usize) {
         self.0[lane / 64].insert(lane % 64);

@@ -1,14 +1,15 @@
-//! How often each node takes each of the 13 positions, or orbits, in the directed graphlets of up to three nodes.
+//! How often each node takes each of the 13 positions, or orbits, in the directed graphlets of up to three
+//! nodes.
 //!
-//! Method: a graphlet has one arc for each linked pair of its nodes, so a mutual pair takes part once in each
-//! direction, as in the authors' counter. In-degrees and out-degrees give the paths of two arcs. Each triangle is
-//! then visited, to count it and to take away the paths that it closes.
+//! Method. A graphlet has one arc for each linked pair of its nodes, so a mutual pair takes part once in each
+//! direction, as in the authors' counter. In-degrees and out-degrees give the paths of two arcs. Each
+//! triangle is then visited, to count it and to take away the paths that it closes.
 //!
-//! Invariant: counts are exact, and below 2^63.
+//! Invariant. Counts are exact, and below 2^63.
 //!
-//! Cost: that of listing the [`Triangles`].
+//! Cost. That of listing the [`Triangles`].
 //!
-//! Source: the orbits are numbered as by Sarajlic, Malod-Dognin, Yaveroglu and Przulj, "Graphlet-based
+//! Source. The orbits are numbered as by Sarajlic, Malod-Dognin, Yaveroglu and Przulj, "Graphlet-based
 //! characterization of directed networks", Scientific Reports 6, 2016.
 
 use std::sync::LazyLock;
@@ -39,7 +40,7 @@ const TRIANGLE_SINK: usize = 10;
 const TRIANGLE_SOURCE: usize = 11;
 const TRIANGLE_MIDDLE: usize = 12;
 
-type Counts = [i64; ORBITS];
+type OrbitCounts = [i64; ORBITS];
 
 /// The orbit of the start `a` of a path, from the arc `ab` as `a` sees it and the arc `bc` as `b` sees it.
 fn as_end(first: u8, second: u8) -> usize {
@@ -51,8 +52,9 @@ fn as_end(first: u8, second: u8) -> usize {
     }
 }
 
-/// What a triangle `abc` changes at `a`, indexed by the ways of `ab`, `ac` and `bc`, each seen from its first node.
-static AT_CORNER: LazyLock<[Counts; 64]> = LazyLock::new(|| {
+/// What a triangle `abc` changes at `a`, indexed by the ways of `ab`, `ac` and `bc`, each seen from its first
+/// node.
+static AT_CORNER: LazyLock<[OrbitCounts; 64]> = LazyLock::new(|| {
     let arcs = |way: usize| [OUT, IN].into_iter().filter(move |arc| way as u8 & arc != 0);
     std::array::from_fn(|code| {
         let (ab, ac, bc, mut change) = (code >> 4, code >> 2, code, [0; ORBITS]);
@@ -78,10 +80,12 @@ static AT_CORNER: LazyLock<[Counts; 64]> = LazyLock::new(|| {
 
 /// Roughly the seconds that [`count`] takes on one core. It is too high for a graph with few triangles.
 pub fn seconds(ordered: &DegreeOrdered, control: Control) -> Result<f64> {
+    /// Rough nanoseconds to credit one triangle to its corners. Reading an arc takes about one.
+    const TRIANGLE_NS: f64 = 8.0;
     let mut nanoseconds = 0.0;
     control.for_each(ordered.graph.nodes(), |node| {
         let (scanned, triangles) = Triangles::work_at_most(ordered, node);
-        nanoseconds += scanned + 8.0 * triangles;
+        nanoseconds += scanned + TRIANGLE_NS * triangles;
     })?;
     Ok(nanoseconds / 1e9)
 }
@@ -93,7 +97,7 @@ pub fn count(ordered: &DegreeOrdered, ways: &[u8], control: Control) -> Result<[
         control,
         || (Triangles::new(ordered), vec![[0; ORBITS]; graph.node_count()]),
         #[inline(always)]
-        |(triangles, changes): &mut (Triangles, Vec<Counts>), c| {
+        |(triangles, changes): &mut (Triangles, Vec<OrbitCounts>), c| {
             let (around, from_c) = (ordered.earlier_neighbours(c), &ways[ordered.earlier_arcs(c)]);
             triangles.among(
                 ordered,
@@ -134,7 +138,7 @@ pub fn count(ordered: &DegreeOrdered, ways: &[u8], control: Control) -> Result<[
 }
 
 /// The arcs and the paths of two arcs at a node, whether or not their ends are linked.
-fn paths(ordered: &DegreeOrdered, ways: &[u8], degrees: &[[i64; 2]], node: u32) -> Counts {
+fn paths(ordered: &DegreeOrdered, ways: &[u8], degrees: &[[i64; 2]], node: u32) -> OrbitCounts {
     let ([leaving, entering], mut counts) = (degrees[node as usize], [0; ORBITS]);
     (counts[TAIL], counts[HEAD]) = (leaving, entering);
     counts[FORK_MIDDLE] = leaving * (leaving - 1) / 2;

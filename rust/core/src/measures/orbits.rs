@@ -1,15 +1,16 @@
-//! How often each node takes each of the 15 positions, or orbits, in the connected graphs of up to four nodes.
+//! How often each node takes each of the 15 positions, or orbits, in the connected graphs of up to four
+//! nodes.
 //!
-//! Method: four-cycles, four-cliques and the tips of diamonds are searched for. Degrees and the triangles on each
-//! edge then give the copies of every other pattern, induced or not, and subtracting the copies that lie inside
-//! denser patterns leaves the induced ones.
+//! Method. Four-cycles, four-cliques and the tips of diamonds are searched for. Degrees and the triangles on
+//! each edge then give the copies of every other pattern, induced or not, and subtracting the copies that lie
+//! inside denser patterns leaves the induced ones.
 //!
-//! Invariant: counts are exact. They fit 64 bits up to a degree of [`MAX_DEGREE`].
+//! Invariant. Counts are exact. They fit 64 bits up to a degree of [`MAX_DEGREE`].
 //!
-//! Cost: that of the searches in [`ordered`](super::ordered), and for each triangle a bit row of its last
+//! Cost. That of the searches in [`ordered`](super::ordered), and for each triangle a bit row of its last
 //! node's earlier neighbours.
 //!
-//! Source: the orbits are numbered as by Przulj, "Biological network comparison using graphlet degree
+//! Source. The orbits are numbered as by Przulj, "Biological network comparison using graphlet degree
 //! distribution", Bioinformatics 23, 2007. The method is that of Ortmann and Brandes, "Efficient orbit-aware
 //! triad and quad census in directed and undirected graphs", Applied Network Science 2, 2017.
 
@@ -23,12 +24,17 @@ pub const MAX_DEGREE: u32 = 4_800_000;
 
 /// Roughly the seconds that [`count`] takes on one core. It is too high for a graph with few triangles.
 pub fn seconds(ordered: &DegreeOrdered, control: Control) -> Result<f64> {
+    /// Rough nanoseconds for a path of two edges, for a triangle, and for each bit of the row that a triangle
+    /// intersects. Reading an arc takes about one.
+    const WEDGE_NS: f64 = 2.0;
+    const TRIANGLE_NS: f64 = 6.0;
+    const BIT_NS: f64 = 1.0 / 256.0;
     let mut nanoseconds = 0.0;
     control.for_each(ordered.graph.nodes(), |node| {
         let (scanned, triangles) = Triangles::work_at_most(ordered, node);
         let (earlier, degree) =
             (ordered.earlier_arcs(node).len() as f64, f64::from(ordered.graph.degree(node)));
-        nanoseconds += 2.0 * earlier * degree + scanned + triangles * (6.0 + earlier / 256.0);
+        nanoseconds += WEDGE_NS * earlier * degree + scanned + triangles * (TRIANGLE_NS + BIT_NS * earlier);
     })?;
     Ok(nanoseconds / 1e9)
 }
@@ -44,7 +50,7 @@ pub fn count(ordered: &DegreeOrdered, control: Control) -> Result<[Vec<u64>; ORB
     }
     let on_arc = ordered.triangles_on_arcs(control)?;
     let searched = search(ordered, &on_arc, control)?;
-    let around = Around::each(ordered, &on_arc, control)?;
+    let around = NodeCounts::each(ordered, &on_arc, control)?;
     let mut columns: [_; ORBITS] = std::array::from_fn(|_| vec![0; graph.node_count()]);
     control.for_each(graph.nodes(), |node| {
         let counts = induced(graph, node, &on_arc[ordered.arcs(node)], &around, searched[node as usize]);
@@ -53,19 +59,19 @@ pub fn count(ordered: &DegreeOrdered, control: Control) -> Result<[Vec<u64>; ORB
     Ok(columns)
 }
 
-/// What a node's neighbours need to know of it.
-struct Around {
+/// The counts at one node that the orbits of its neighbours depend on.
+struct NodeCounts {
     degree: u64,
     /// Paths of two edges that start here, induced or not.
     paths: u64,
     triangles: u64,
 }
 
-impl Around {
-    fn each(ordered: &DegreeOrdered, on_arc: &[u32], control: Control) -> Result<Vec<Around>> {
+impl NodeCounts {
+    fn each(ordered: &DegreeOrdered, on_arc: &[u32], control: Control) -> Result<Vec<NodeCounts>> {
         let (graph, mut all) = (&ordered.graph, Vec::with_capacity(ordered.graph.node_count()));
         control.for_each(graph.nodes(), |node| {
-            all.push(Around {
+            all.push(NodeCounts {
                 degree: graph.degree(node).into(),
                 paths: graph.neighbours(node).iter().map(|&other| u64::from(graph.degree(other) - 1)).sum(),
                 triangles: on_arc[ordered.arcs(node)].iter().map(|&count| u64::from(count)).sum::<u64>() / 2,
@@ -77,8 +83,14 @@ impl Around {
 
 /// The orbits of one node, from the densest pattern down.
 #[inline(always)]
-fn induced(graph: &Graph, node: u32, on_arc: &[u32], around: &[Around], searched: Searched) -> [u64; ORBITS] {
-    let Around { degree, paths, triangles } = around[node as usize];
+fn induced(
+    graph: &Graph,
+    node: u32,
+    on_arc: &[u32],
+    around: &[NodeCounts],
+    searched: SearchedCounts,
+) -> [u64; ORBITS] {
+    let NodeCounts { degree, paths, triangles } = around[node as usize];
     let mut o = [0; ORBITS];
     for (&other, &common) in graph.neighbours(node).iter().zip(on_arc) {
         let (other, common) = (&around[other as usize], u64::from(common));
@@ -122,26 +134,27 @@ fn pairs(items: u64) -> u64 {
 
 /// The copies at one node, induced or not, of the patterns that need a search.
 #[derive(Clone, Copy, Default)]
-struct Searched {
+struct SearchedCounts {
     cycles: u64,
     diamond_tips: u64,
     cliques_twice: u64,
 }
 
-struct Search {
+/// The scratch space and the counts of one worker.
+struct OrbitSearch {
     wedges: Wedges,
     triangles: Triangles,
     /// The edges among a node's earlier neighbours.
     among: BitMatrix,
-    found: Vec<Searched>,
+    found: Vec<SearchedCounts>,
 }
 
-fn search(ordered: &DegreeOrdered, on_arc: &[u32], control: Control) -> Result<Vec<Searched>> {
-    let new_worker = || Search {
+fn search(ordered: &DegreeOrdered, on_arc: &[u32], control: Control) -> Result<Vec<SearchedCounts>> {
+    let new_worker = || OrbitSearch {
         wedges: Wedges::new(ordered),
         triangles: Triangles::new(ordered),
         among: BitMatrix::new(0, 0),
-        found: vec![Searched::default(); ordered.graph.node_count()],
+        found: vec![SearchedCounts::default(); ordered.graph.node_count()],
     };
     let mut workers = ordered.visit_nodes(
         control,
@@ -163,7 +176,7 @@ fn search(ordered: &DegreeOrdered, on_arc: &[u32], control: Control) -> Result<V
     Ok(all)
 }
 
-impl Search {
+impl OrbitSearch {
     /// Credits the four nodes of each cycle whose first node is `first`.
     #[inline(always)]
     fn cycles_from(&mut self, ordered: &DegreeOrdered, first: u32, control: Control) -> Result<()> {
@@ -189,8 +202,8 @@ impl Search {
         Ok(())
     }
 
-    /// Credits the nodes of each triangle and clique whose last node is `last`. A corner of a triangle is the tip
-    /// of a diamond for each other triangle on the opposite edge.
+    /// Credits the nodes of each triangle and clique whose last node is `last`. A corner of a triangle is the
+    /// tip of a diamond for each other triangle on the opposite edge.
     #[inline(always)]
     fn triangles_to(
         &mut self,
@@ -218,7 +231,8 @@ impl Search {
                 tips += u64::from(on_arc[arc] - 1);
             },
         )?;
-        // A clique is a triangle among the neighbours, and is met once on each of that triangle's three edges.
+        // A clique is a triangle among the neighbours, and is met once on each of that triangle's three
+        // edges.
         let mut cliques_thrice = 0;
         for (middle, &node) in around.iter().enumerate() {
             control.check()?;

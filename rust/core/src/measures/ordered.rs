@@ -1,14 +1,15 @@
 //! A graph numbered by falling degree, and the two searches that counts of small patterns are built from.
 //!
-//! Method: in this order a node has at most `sqrt(2m)` earlier neighbours. [`Triangles`] finds each triangle
+//! Method. In this order a node has at most `sqrt(2m)` earlier neighbours. [`Triangles`] finds each triangle
 //! from its last node, and [`Wedges`] finds the paths of two edges that start at their first node. Neither
 //! reads a hub's row once for each of its edges.
 //!
-//! Invariant: the marks of both searches are all zero between nodes.
+//! Invariant. The marks of both searches are all zero between nodes.
 //!
-//! Cost: the sum over the edges of the smaller degree of their two ends.
+//! Cost. The sum over the edges of the smaller degree of their two ends.
 //!
-//! Source: Chiba and Nishizeki, "Arboricity and subgraph listing algorithms", SIAM Journal on Computing 14, 1985.
+//! Source. Chiba and Nishizeki, "Arboricity and subgraph listing algorithms", SIAM Journal on Computing 14,
+//! 1985.
 
 use std::ops::Range;
 
@@ -18,7 +19,10 @@ use super::triangles;
 use crate::simd::vectorised;
 use crate::{Control, Graph, Result};
 
-/// An "arc" here is a position in the adjacency array, so each edge has two.
+/// A copy of a graph in order of falling degree, so that "earlier" nodes have the higher degrees.
+///
+/// An *arc* here is a position in the adjacency array, so each edge has two. It leads from the node whose row
+/// it is in, its *tail*, to its *head*.
 pub struct DegreeOrdered {
     /// The nodes that have a link, from the highest degree down.
     pub graph: Graph,
@@ -121,7 +125,8 @@ impl DegreeOrdered {
     }
 
     /// Visits every node with one of a few workers, and returns the workers. The visitor must be
-    /// `#[inline(always)]`. Which worker gets a node depends on the threads, so they should keep whole numbers.
+    /// `#[inline(always)]`. Which worker gets a node depends on the threads, so workers must keep only
+    /// integers, whose sums do not depend on their order.
     pub fn visit_nodes<Worker: Send>(
         &self,
         control: Control,
@@ -167,16 +172,17 @@ impl Triangles {
         Triangles { marks: vec![0; ordered.graph.node_count()], found: Vec::new() }
     }
 
-    /// The arcs that are read among a node's earlier neighbours, and the most triangles that they could close.
+    /// The arcs that are read among a node's earlier neighbours, and the most triangles that they could
+    /// close.
     pub fn work_at_most(ordered: &DegreeOrdered, last: u32) -> (f64, f64) {
         let around = ordered.earlier_neighbours(last);
         let read = around.iter().map(|&other| ordered.earlier_arcs(other).len()).sum::<usize>() as f64;
         (read, read.min((around.len() as f64).powi(2) / 2.0))
     }
 
-    /// Visits each edge among the increasing nodes `around`, with the places there of its later and its earlier
-    /// end, and the arc from the one to the other. They come in increasing order of those two places. Given a
-    /// node's earlier neighbours, these are the triangles of which it is the last node.
+    /// Visits each edge among the increasing nodes `around`, with the places there of its later and its
+    /// earlier end, and the arc from the one to the other. They come in increasing order of those two places.
+    /// Given a node's earlier neighbours, these are the triangles of which it is the last node.
     #[inline(always)]
     pub fn among(
         &mut self,
@@ -189,7 +195,8 @@ impl Triangles {
         let (marks, found) = (&mut self.marks[..], &mut self.found[..]);
         for (place, &middle) in around.iter().enumerate() {
             control.check()?;
-            // The list is written to always and grows only sometimes: a branch would be mispredicted.
+            // Each arc is written to the next free place, which advances only if the arc closes a triangle. A
+            // branch on that could not be predicted.
             let (arcs, mut count) = (ordered.earlier_arcs(middle), 0);
             for (arc, &first) in arcs.clone().zip(ordered.heads(arcs)) {
                 found[count] = arc as u32;

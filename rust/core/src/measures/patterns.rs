@@ -1,15 +1,15 @@
 //! Counts of labelled patterns, each with a name that can be read.
 //!
-//! Method: a node's pattern at depth d is its Weisfeiler-Lehman colour after d rounds. Its name spells the
+//! Method. A node's pattern at depth d is its Weisfeiler-Lehman colour after d rounds. Its name spells the
 //! tree of the walks of up to d steps from the node that never turn straight back, which holds the same
-//! information: `C(C,C,O)` is a C with three neighbours, and `C([2]O())` a C joined, by an edge labelled 2, to
-//! an O that has no other neighbour. Edges are counted too, by their labels: `C-O`, or `C-[2]-O`.
+//! information: `C(C,C,O)` is a C with three neighbours, and `C([2]O())` a C joined, by an edge labelled 2,
+//! to an O that has no other neighbour. Edges are counted too, by their labels: `C-O`, or `C-[2]-O`.
 //!
-//! Invariant: two patterns have the same key exactly when they have the same name.
+//! Invariant. Two patterns have the same key exactly when they have the same name.
 //!
-//! Cost: one pass over the edges for each depth, and at most `MOST_NODES` steps for each distinct pattern.
+//! Cost. One pass over the edges for each depth, and at most `MOST_NODES` steps for each distinct pattern.
 //!
-//! Source: Shervashidze, Schweitzer, van Leeuwen, Mehlhorn and Borgwardt, "Weisfeiler-Lehman graph kernels",
+//! Source. Shervashidze, Schweitzer, van Leeuwen, Mehlhorn and Borgwardt, "Weisfeiler-Lehman graph kernels",
 //! Journal of Machine Learning Research 12, 2011.
 
 use std::ops::Range;
@@ -25,6 +25,9 @@ use crate::{Control, Error, Graph, Result};
 const DEPTH: usize = 3;
 /// A larger tree could not be read, and would seldom occur twice.
 const MOST_NODES: usize = 40;
+
+/// The names that are spelled in one parallel task, which is a few milliseconds of work.
+const NAMES_PER_TASK: usize = 4096;
 
 /// A label for each node or edge, as its place in a list of distinct texts.
 pub struct Labels<'a> {
@@ -44,6 +47,7 @@ impl Labels<'_> {
     }
 }
 
+/// A graph with a label on each node, and perhaps on each edge.
 pub struct Labelled<'a> {
     pub graph: &'a Graph,
     pub nodes: Labels<'a>,
@@ -53,7 +57,7 @@ pub struct Labelled<'a> {
 
 /// The patterns of several graphs, as a sparse matrix with a row for each graph.
 #[derive(Default)]
-pub struct Census {
+pub struct PatternCounts {
     /// The key of each column, in increasing order.
     pub keys: Vec<u64>,
     /// The names of the columns, end to end, and where each ends.
@@ -73,9 +77,10 @@ enum Example {
 }
 
 /// A pattern of one graph: its key, how often it occurs, and one place where it does.
-type Found = (u64, u32, Example);
+type Occurrence = (u64, u32, Example);
 
-pub fn census(graphs: &[Labelled], control: Control) -> Result<Census> {
+/// Counts the patterns of each graph. Those that are too large to be named are left out.
+pub fn count_patterns(graphs: &[Labelled], control: Control) -> Result<PatternCounts> {
     let found = graphs.par_iter().map(|one| one.patterns(control)).collect::<Result<Vec<_>>>()?;
     let mut examples: Vec<_> = (found.iter().enumerate())
         .flat_map(|(graph, found)| found.iter().map(move |&(key, _, example)| (key, graph as u32, example)))
@@ -98,27 +103,27 @@ pub fn census(graphs: &[Labelled], control: Control) -> Result<Census> {
         }
         Ok((text, ends))
     };
-    let mut census = Census::default();
-    for (text, ends) in examples.par_chunks(4096).map(spell_run).collect::<Result<Vec<_>>>()? {
-        census.keys.extend(ends.iter().map(|&(key, _)| key));
-        census.name_ends.extend(ends.iter().map(|&(_, end)| (census.names.len() + end) as u64));
-        census.names.extend(text);
+    let mut table = PatternCounts::default();
+    for (text, ends) in examples.par_chunks(NAMES_PER_TASK).map(spell_run).collect::<Result<Vec<_>>>()? {
+        table.keys.extend(ends.iter().map(|&(key, _)| key));
+        table.name_ends.extend(ends.iter().map(|&(_, end)| (table.names.len() + end) as u64));
+        table.names.extend(text);
     }
     for found in found {
         control.for_each(found, |(key, count, _)| {
-            if let Ok(column) = census.keys.binary_search(&key) {
-                census.columns.push(column as u32);
-                census.counts.push(count);
+            if let Ok(column) = table.keys.binary_search(&key) {
+                table.columns.push(column as u32);
+                table.counts.push(count);
             }
         })?;
-        census.row_ends.push(census.columns.len() as u64);
+        table.row_ends.push(table.columns.len() as u64);
     }
-    Ok(census)
+    Ok(table)
 }
 
 impl Labelled<'_> {
-    /// In increasing order of key.
-    fn patterns(&self, control: Control) -> Result<Vec<Found>> {
+    /// The distinct patterns of the graph, in increasing order of key.
+    fn patterns(&self, control: Control) -> Result<Vec<Occurrence>> {
         let (nodes, edges) = (self.nodes.hashes()?, self.edges.as_ref().map(Labels::hashes).transpose()?);
         let colours = Colours::refine(self.graph, Some(&nodes), edges.as_deref(), DEPTH, control)?;
         let mut all = Vec::new();
@@ -151,7 +156,7 @@ struct Speller<'a> {
 }
 
 impl Speller<'_> {
-    /// False if the pattern is too large, or only repeats a shallower one.
+    /// Returns false if the pattern is too large, or only repeats a shallower one.
     fn spell(mut self, example: Example) -> bool {
         self.branches.clear();
         match example {
@@ -166,6 +171,7 @@ impl Speller<'_> {
         }
     }
 
+    /// Spells the tree below `node`, which is `level` steps from the root. Returns false if it is too large.
     fn tree(&mut self, node: u32, parent: Option<u32>, level: u8, depth: u8) -> bool {
         self.text.extend(self.labelled.nodes.text(node as usize).bytes());
         self.deepest = self.deepest.max(level);
@@ -211,7 +217,8 @@ impl Speller<'_> {
 
 /// A number that is the same for all copies of a graph, however their nodes are named.
 ///
-/// Graphs that colour refinement cannot tell apart, such as regular ones of one size and degree, share it too.
+/// Graphs that colour refinement cannot tell apart, such as regular ones of one size and degree, share it
+/// too.
 pub fn fingerprint(graph: &Graph, control: Control) -> Result<u64> {
     let colours = Colours::refine(graph, None, None, DEPTH, control)?;
     Ok(colours.round(DEPTH).iter().fold(0, |sum, &colour| colour.wrapping_add(sum)))

@@ -1,14 +1,16 @@
 //! The number of nodes at distance exactly two from each node.
 //!
-//! Method: the size of the union of the neighbours' rows, found in the cheaper of two ways. Either rows are joined
-//! as bits, or their nodes are marked one by one. In the second way the largest row is not read at all if it
-//! belongs to a hub, so the leaves of a star take constant time each.
+//! Method. The size of the union of the neighbours' rows, found in the cheaper of two ways. Either rows are
+//! joined as bits, or their nodes are marked one by one. In the second way the largest row is not read at all
+//! if it belongs to a hub, so the leaves of a star take constant time each.
 //!
-//! Cost: for each node, the smaller of the sum of its neighbours' degrees and a bit row for each neighbour.
+//! Invariant. Both ways give the exact count.
+//!
+//! Cost. For each node, the smaller of the sum of its neighbours' degrees and a bit row for each neighbour.
 
 use rayon::prelude::*;
 
-use super::bits::{Lanes, Line};
+use super::bits::{BitSet, Line};
 use crate::graph::{BitRows, has_bit, set_bit};
 use crate::simd::vectorised;
 use crate::{Control, Graph, Result};
@@ -21,8 +23,9 @@ pub struct SecondNeighbours<'a> {
     rows: BitRows<'a>,
 }
 
-/// How one node's union is found, and the marks that it takes as long as.
-struct Plan {
+/// How one node's union is found. `largest` is its neighbour of highest degree, and `cost` is the time in
+/// units of marking one node.
+struct UnionPlan {
     as_bits: bool,
     largest: u32,
     cost: usize,
@@ -43,8 +46,11 @@ impl<'a> SecondNeighbours<'a> {
 
     pub fn count(&self, control: Control) -> Result<Vec<u64>> {
         let nodes = self.graph.node_count();
-        // Each task has marks of its own, so there are only a few tasks for each thread.
-        let chunk = nodes.div_ceil(4 * rayon::current_num_threads()).max(1024);
+        /// Each task must clear marks for all the nodes, so there are only a few tasks for each thread.
+        const TASKS_PER_THREAD: usize = 4;
+        /// Fewer nodes than this do not repay a task.
+        const FEWEST_NODES: usize = 1024;
+        let chunk = nodes.div_ceil(TASKS_PER_THREAD * rayon::current_num_threads()).max(FEWEST_NODES);
         let mut counts = vec![0; nodes];
         counts.par_chunks_mut(chunk).enumerate().try_for_each(|(index, counts)| {
             let (mut marks, mut union) = (vec![u32::MAX; nodes], vec![Line::default(); self.rows.lines()]);
@@ -55,8 +61,8 @@ impl<'a> SecondNeighbours<'a> {
                         control.check()?;
                         let within_two = match self.plan(node) {
                             _ if self.graph.degree(node) == 0 => continue,
-                            Plan { as_bits: true, .. } => self.join_bits(node, &mut union),
-                            Plan { largest, .. } => self.mark(node, largest, &mut marks),
+                            UnionPlan { as_bits: true, .. } => self.join_bits(node, &mut union),
+                            UnionPlan { largest, .. } => self.mark(node, largest, &mut marks),
                         };
                         *count = within_two - 1 - u64::from(self.graph.degree(node));
                     }
@@ -68,7 +74,7 @@ impl<'a> SecondNeighbours<'a> {
     }
 
     #[inline(always)]
-    fn plan(&self, node: u32) -> Plan {
+    fn plan(&self, node: u32) -> UnionPlan {
         let (row_cost, least) = (MARKS_FOR_A_LINE * self.rows.lines(), self.rows.least_degree() as usize);
         let (mut as_marks, mut as_bits, mut largest) = (0, 2 * row_cost, 0);
         for &other in self.graph.neighbours(node) {
@@ -79,7 +85,7 @@ impl<'a> SecondNeighbours<'a> {
         }
         let largest_degree = (largest >> 32) as usize;
         as_marks -= if largest_degree >= least { largest_degree } else { 0 };
-        Plan { as_bits: as_bits < as_marks, largest: largest as u32, cost: as_bits.min(as_marks) }
+        UnionPlan { as_bits: as_bits < as_marks, largest: largest as u32, cost: as_bits.min(as_marks) }
     }
 
     /// The number of nodes within two steps, which includes the node itself.
@@ -104,7 +110,7 @@ impl<'a> SecondNeighbours<'a> {
         )
     }
 
-    /// As `join_bits`. A node is marked with the number of the last node that reached it.
+    /// The same count as `join_bits` gives. A node's mark is the last node from which it was reached.
     #[inline(always)]
     fn mark(&self, node: u32, largest: u32, marks: &mut [u32]) -> u64 {
         let hub_row = self.rows.row(largest);

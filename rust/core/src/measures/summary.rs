@@ -14,12 +14,12 @@ const ROUNDING_SKEWNESS: f64 = 1e-9;
 /// The features of one network. Their names are recorded only if `names` is `Some`, so that one piece of code
 /// gives both the names and the values.
 #[derive(Debug, Default)]
-pub struct Row {
+pub struct FeatureRow {
     pub values: Vec<f64>,
     pub names: Option<Vec<String>>,
 }
 
-/// In increasing order.
+/// The quantiles that summarise a distribution, in increasing order, with the suffixes of their names.
 const QUANTILES: [(&str, f64); 8] = [
     ("min", 0.0),
     ("p10", 0.1),
@@ -31,7 +31,8 @@ const QUANTILES: [(&str, f64); 8] = [
     ("max", 1.0),
 ];
 
-impl Row {
+impl FeatureRow {
+    /// Adds one feature.
     pub fn put(&mut self, name: impl Display, value: f64) {
         self.values.push(value);
         if let Some(names) = &mut self.names {
@@ -66,7 +67,8 @@ impl Row {
         Ok(())
     }
 
-    /// Adds the mean, standard deviation and skewness, from the moments of values that were divided by `unit`.
+    /// Adds the mean, standard deviation and skewness, from the moments of values that were divided by
+    /// `unit`.
     pub fn put_moments(&mut self, name: impl Display, moments: Moments, unit: f64) {
         self.put(format_args!("{name}_mean"), unit * moments.mean);
         self.put(format_args!("{name}_std"), unit * moments.variance.sqrt());

@@ -8,6 +8,9 @@
 //! change them.
 //!
 //! Cost. The sum, over the `m` edges, of the smaller degree of the two ends, which is `O(m^1.5)`.
+//!
+//! Source. Chiba and Nishizeki, "Arboricity and subgraph listing algorithms", SIAM Journal on Computing 14,
+//! 1985.
 
 use std::ops::Range;
 
@@ -170,7 +173,7 @@ fn bit_rows<'a>(
 
 /// Runs of nodes with about equally many arcs: the units of parallel work.
 fn spans(graph: &Graph) -> Vec<Range<u32>> {
-    // Enough work to repay a task, and little enough that the threads finish together.
+    /// Enough work to repay a task, and little enough that the threads finish together.
     const ARCS: u32 = 1 << 15;
     let (offsets, mut spans, mut start) = (graph.offsets(), Vec::new(), 0);
     while start < graph.node_count() {

@@ -17,17 +17,17 @@
 use std::borrow::Cow;
 
 use super::local::{DegreeMixing, pairs};
-use super::summary::{Moments, Row};
+use super::summary::{FeatureRow, Moments};
 use super::triangles;
 use crate::graph::{Components, Negative, Network, WEIGHT_SHARES};
 use crate::{Control, Graph, Result};
 
-/// `triangles_per_edge` is the result of [`triangles::per_edge`]. If a weight is missing or infinite, every feature
-/// is NaN.
+/// `triangles_per_edge` is the result of [`triangles::per_edge`]. If a weight is missing or infinite, every
+/// feature is NaN.
 pub fn describe(
     network: &Network,
     triangles_per_edge: &[u32],
-    row: &mut Row,
+    row: &mut FeatureRow,
     control: Control,
 ) -> Result<()> {
     let first = row.values.len();
@@ -44,7 +44,8 @@ pub fn describe(
         }
     }
     let mut weights = unsigned.weights.clone().unwrap_or_else(|| vec![1.0; network.graph.edge_count()]);
-    // With the largest weight near 1, its cube neither overflows nor vanishes. Dividing by a power of two is exact.
+    // With the largest weight near 1, its cube neither overflows nor vanishes. Dividing by a power of two is
+    // exact.
     let unit = power_of_two_below(weights.iter().fold(f64::MIN_POSITIVE, |most, &weight| most.max(weight)));
     weights.iter_mut().for_each(|weight| *weight /= unit);
     strengths(&unsigned.graph, &weights, unit, triangles_per_edge, row, control)?;
@@ -65,7 +66,7 @@ fn power_of_two_below(value: f64) -> f64 {
 
 /// Sums over the links of one node.
 #[derive(Clone, Copy, Default)]
-struct Around {
+struct LinkSums {
     strength: f64,
 
     /// Of each link's weight times the triangles on it.
@@ -80,11 +81,11 @@ fn strengths(
     weights: &[f64],
     unit: f64,
     triangles: &[u32],
-    row: &mut Row,
+    row: &mut FeatureRow,
     control: Control,
 ) -> Result<()> {
     let degree = |node: u32| f64::from(graph.degree(node));
-    let mut sums = vec![Around::default(); graph.node_count()];
+    let mut sums = vec![LinkSums::default(); graph.node_count()];
     control.for_each(graph.edges().zip(weights).zip(triangles), |(([u, v], &weight), &triangles)| {
         for (near, far) in [(u, v), (v, u)] {
             let sums = &mut sums[near as usize];
@@ -96,7 +97,8 @@ fn strengths(
     })?;
     let linked = || graph.nodes().map(degree).zip(&sums).filter(|(_, sums)| sums.strength > 0.0);
 
-    // The means at the ends of links: of the strengths, and of the degrees with each link counted by its weight.
+    // The means at the ends of links: of the strengths, and of the degrees with each link counted by its
+    // weight.
     let of_strength = Moments::of(linked().map(|(degree, sums)| (sums.strength, degree)));
     let of_degree = Moments::of(linked().map(|(degree, sums)| (degree, sums.strength)));
     let (mut strength_products, mut degree_products, mut total) = (0.0, 0.0, 0.0);
@@ -133,7 +135,7 @@ fn strengths(
 }
 
 /// The structure of each nested cut, named by the percentage of the total weight that it holds.
-fn cuts(network: &Network, row: &mut Row, control: Control) -> Result<()> {
+fn cuts(network: &Network, row: &mut FeatureRow, control: Control) -> Result<()> {
     const NAMES: [&str; 7] = [
         "edge_share",
         "density",

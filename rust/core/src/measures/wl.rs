@@ -1,16 +1,16 @@
 //! Weisfeiler-Lehman colour refinement, with optional labels on nodes and edges.
 //!
-//! Method: a node starts with the colour of its label. In each round, its new colour is a hash of its old one
+//! Method. A node starts with the colour of its label. In each round, its new colour is a hash of its old one
 //! and of the multiset of its neighbours' colours, each paired with the label of the edge to it. The multiset
 //! is hashed as a sum of scrambled words, so nothing is sorted and no table of colours is shared.
 //!
-//! Invariant: a colour depends only on the labelled tree that unrolls from its node. It is the same in every
+//! Invariant. A colour depends only on the labelled tree that unrolls from its node. It is the same in every
 //! graph, in any order of the nodes, on every platform and in every release, because saved models and
 //! signatures store colours. Different trees, or rounds, share a colour with a chance of about 2^-64.
 //!
-//! Cost: one pass over the edges for each round, and 8 bytes a node for each round.
+//! Cost. One pass over the edges for each round, and 8 bytes a node for each round.
 //!
-//! Source: Shervashidze, Schweitzer, van Leeuwen, Mehlhorn and Borgwardt, "Weisfeiler-Lehman graph kernels",
+//! Source. Shervashidze, Schweitzer, van Leeuwen, Mehlhorn and Borgwardt, "Weisfeiler-Lehman graph kernels",
 //! Journal of Machine Learning Research 12, 2011.
 
 use crate::random::{GOLDEN, mix};
@@ -32,8 +32,8 @@ pub struct Colours {
 }
 
 impl Colours {
-    /// Refines `rounds` times. Without `node_labels`, each node is labelled by its degree. `edge_labels` are in
-    /// the order of [`Graph::edges`].
+    /// Refines `rounds` times. Without `node_labels`, each node is labelled by its degree. `edge_labels` are
+    /// in the order of [`Graph::edges`].
     ///
     /// ```
     /// use ntangle_core::measures::wl::{Colours, label};

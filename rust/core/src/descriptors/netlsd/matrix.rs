@@ -68,9 +68,11 @@ impl SparseSymmetric {
         probe_seconds(self.size(), self.columns.len(), steps)
     }
 
-    /// Roughly the time to make the [`tridiagonal`](Self::tridiagonal) matrix and probe it with every unit vector.
+    /// Roughly the time to make the [`tridiagonal`](Self::tridiagonal) matrix and probe it with every unit
+    /// vector.
     pub fn seconds_if_reduced(&self) -> f64 {
-        /// Rough nanoseconds for each cell of the dense matrix: to set it up, and in each reflection on average.
+        /// Rough nanoseconds for each cell of the dense matrix: to set it up, and in each reflection on
+        /// average.
         const SETUP_NS: f64 = 10.0;
         const REFLECTION_NS: f64 = 0.1;
         if self.size() > MAX_REDUCED {
@@ -116,11 +118,12 @@ fn probe_seconds(rows: usize, entries: usize, steps: usize) -> f64 {
     steps as f64 * (ROW_NS * rows as f64 + ENTRY_NS * entries as f64) / PROBES as f64 / 1e9
 }
 
-/// Applies, to both sides of the lower triangle `above`, the reflection that leaves only the last entry of `row`.
-/// Returns that entry. The rows of `above` are `stride` apart, and `row` is overwritten.
+/// Applies, to both sides of the lower triangle `above`, the reflection that leaves only the last entry of
+/// `row`. Returns that entry. The rows of `above` are `stride` apart, and `row` is overwritten.
 #[inline(always)]
 fn reflect(above: &mut [f64], stride: usize, row: &mut [f64], control: Control) -> Result<f64> {
-    /// A row this short is the rounding left by a repeated eigenvalue, and dividing by its length is not safe.
+    /// A row this short is the rounding left by a repeated eigenvalue, and dividing by its length is not
+    /// safe.
     const NEGLIGIBLE: f64 = 1e-18;
     let (size, length) = (row.len(), dot(row, row).sqrt());
     if length < NEGLIGIBLE {
@@ -231,7 +234,8 @@ impl Recurrence {
         Ok(())
     }
 
-    /// Makes `factor * matrix * now - before` the new `now`. Returns its products with the old one and with itself.
+    /// Makes `factor * matrix * now - before` the new `now`. Returns its products with the old one and with
+    /// itself.
     fn advance(
         &mut self,
         matrix: &SparseSymmetric,

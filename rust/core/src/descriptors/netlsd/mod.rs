@@ -1,18 +1,19 @@
 //! NetLSD: the heat trace of the normalised Laplacian, over the number of nodes, at 250 times.
 //!
-//! Method: with `M` the normalised adjacency matrix, the heat trace is that of `exp(-t (1 - M))`, which is a fixed
-//! combination of the traces of the Chebyshev polynomials of `M`. Those are sums over the components. Probing a
-//! component with every unit vector gives them exactly. Random vectors of signs estimate them (Hutchinson), and
-//! are drawn until their spread shows that the error is small enough or that the exact way is cheaper.
+//! Method. With `M` the normalised adjacency matrix, the heat trace is that of `exp(-t (1 - M))`, which is a
+//! fixed combination of the traces of the Chebyshev polynomials of `M`. Those are sums over the components.
+//! Probing a component with every unit vector gives them exactly. Random vectors of signs estimate them
+//! (Hutchinson), and are drawn until their spread shows that the error is small enough or that the exact way
+//! is cheaper.
 //!
-//! Invariant: a graph of up to [`EXACT_NODES`] is exact but for rounding, and so is any graph at a tolerance of
-//! zero. Otherwise the error of the descriptor is below half the tolerance with a probability of 97.5%.
+//! Invariant. A graph of up to [`EXACT_NODES`] is exact but for rounding, and so is any graph at a tolerance
+//! of zero. Otherwise the error of the descriptor is below half the tolerance with a probability of 97.5%.
 //!
-//! Cost: up to 44 passes over the edges for each 16 probes. The larger the graph, the fewer probes it needs.
+//! Cost. Up to 44 passes over the edges for each 16 probes. The larger the graph, the fewer probes it needs.
 //!
-//! Source: Tsitsulin, Mottin, Karras, Bronstein and Mueller, "NetLSD: hearing the shape of a graph", KDD 2018. The
-//! traces are found as in Weisse, Wellein, Alvermann and Fehske, "The kernel polynomial method", Reviews of Modern
-//! Physics 78, 2006.
+//! Source. Tsitsulin, Mottin, Karras, Bronstein and Mueller, "NetLSD: hearing the shape of a graph", KDD
+//! 2018. The traces are found as in Weisse, Wellein, Alvermann and Fehske, "The kernel polynomial method",
+//! Reviews of Modern Physics 78, 2006.
 
 mod matrix;
 mod series;
@@ -30,8 +31,8 @@ use crate::{Control, Graph, Result};
 const EXACT_NODES: usize = 1024;
 /// The part of a network's allowed error that cutting the series short may take.
 const TRUNCATION_SHARE: f64 = 0.02;
-/// A normal error exceeds 2.24 times its root mean square with a probability of at most 2.5%. The rest allows for
-/// that size being estimated, from as few as [`FIRST_PROBES`].
+/// A normal error exceeds 2.24 times its root mean square with a probability of at most 2.5%. The rest allows
+/// for that size being estimated, from as few as [`FIRST_PROBES`].
 const MARGIN: f64 = 2.5;
 /// The random probes that are drawn before their spread is first judged. One block would judge it too
 /// roughly.

@@ -1,7 +1,8 @@
-//! The heat kernel `exp(-t (1 - x))` as a series in the Chebyshev polynomials of `x`, at each of NetLSD's times.
+//! The heat kernel `exp(-t (1 - x))` as a series in the Chebyshev polynomials of `x`, at each of NetLSD's
+//! times.
 //!
-//! The coefficient of polynomial `k` is `exp(-t) I_k(t)`, doubled for `k > 0`, where `I` is the modified Bessel
-//! function. The coefficients are positive, and they sum to one.
+//! The coefficient of polynomial `k` is `exp(-t) I_k(t)`, doubled for `k > 0`, where `I` is the modified
+//! Bessel function. The coefficients are positive, and they sum to one.
 
 use std::sync::LazyLock;
 
@@ -9,7 +10,8 @@ use crate::simd::vectorised;
 
 /// The authors' times: this many, evenly spaced in their logarithm from 0.01 to 100.
 pub const TIMES: usize = 250;
-/// Each step gives two more polynomials. After this many, the rest of the series is below rounding at all times.
+/// Each step gives two more polynomials. After this many, the rest of the series is below rounding at all
+/// times.
 pub const MAX_STEPS: usize = 44;
 
 /// A trace, or one probe's share of it, for each polynomial.
@@ -41,8 +43,8 @@ static COEFFICIENTS: LazyLock<Vec<[f64; TIMES]>> = LazyLock::new(|| {
     coefficients
 });
 
-/// The fewest steps after which the rest of the series moves a descriptor by less than `error`, and by how much
-/// it can. No polynomial exceeds one on the spectrum.
+/// The fewest steps after which the rest of the series moves a descriptor by less than `error`, and by how
+/// much it can. No polynomial exceeds one on the spectrum.
 pub fn steps_within(error: f64) -> (usize, f64) {
     let (mut rest, mut enough) = ([0.0; TIMES], (MAX_STEPS, 0.0));
     for steps in (1..MAX_STEPS).rev() {

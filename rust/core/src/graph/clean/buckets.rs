@@ -1,4 +1,5 @@
-//! Sorting in two steps that both stay in cache: deal items into buckets, then sort each by its digits.
+//! Sorting in two steps that both stay in the cache: deal the items into buckets, then radix sort each
+//! bucket.
 
 use rayon::prelude::*;
 
@@ -26,8 +27,10 @@ pub fn deal<I: Sync, T: Send>(
             .for_each(|(out, (place, input))| *out = item(input, 0, place));
         return Ok(vec![piece.len()]);
     }
-    // More stretches than threads, since the pieces may differ in length.
-    let stretch = pieces.len().div_ceil(4 * rayon::current_num_threads()).max(1);
+    /// A task takes a stretch of pieces. There are more tasks than threads, since pieces may differ in
+    /// length.
+    const TASKS_PER_THREAD: usize = 4;
+    let stretch = pieces.len().div_ceil(TASKS_PER_THREAD * rayon::current_num_threads()).max(1);
     let count = |pieces: &[&[I]]| {
         let mut counts = vec![0; buckets];
         for piece in pieces {
@@ -56,7 +59,7 @@ pub fn deal<I: Sync, T: Send>(
     Ok((0..buckets).map(|bucket| counts.iter().map(|counts| counts[bucket]).sum()).collect())
 }
 
-/// A radix sort by the low `bits` of `key`, which are all that differ.
+/// A radix sort by the low `bits` of `key`. The higher bits must be the same in every item.
 pub fn sort<T: Copy>(
     items: &mut [T],
     scratch: &mut Vec<T>,
@@ -64,9 +67,13 @@ pub fn sort<T: Copy>(
     key: impl Fn(&T) -> u64,
     control: Control,
 ) -> Result<()> {
-    // The most bits in a digit. Its counters then take 8 KB, and stay in the first-level cache.
+    /// The most bits in a digit. Its counters then take 8 KB, and stay in the first-level cache.
     const WIDEST: u32 = 11;
-    if items.len() < 16 {
+    /// Fewer items than this do not repay clearing and summing the counters.
+    const FEWEST: usize = 16;
+    /// The items that are moved between two checks for a stop, which is a few milliseconds of work.
+    const CHUNK: usize = 1 << 20;
+    if items.len() < FEWEST {
         items.sort_unstable_by_key(&key);
     }
     if items.is_sorted_by_key(&key) {
@@ -84,7 +91,7 @@ pub fn sort<T: Copy>(
         cursors.fill(0);
         from.iter().for_each(|item| cursors[digit(item)] += 1);
         counts_to_starts(&mut cursors);
-        for chunk in from.chunks(1 << 20) {
+        for chunk in from.chunks(CHUNK) {
             control.check()?;
             for item in chunk {
                 let cursor = &mut cursors[digit(item)];

@@ -4,17 +4,18 @@
 //! of a pair together, in an order that does not depend on the input's. The graph is undirected, and which
 //! arcs each edge stands for is kept beside it.
 
+mod assemble;
 mod buckets;
-mod pages;
-mod pairs;
 
 use rayon::prelude::*;
 
-pub use self::pages::{ensure_room, expect, prefer_huge_pages, zeroed};
-use self::pairs::assemble;
-use super::{Directions, Graph, MAX_EDGES, MAX_NODES, Network, NodeIds};
+use self::assemble::assemble;
+use super::{Directions, Graph, MAX_EDGES, MAX_NODES, Network, NodeIds, ensure_room};
 use crate::sorting::positions_in;
 use crate::{Control, Error, Result};
+
+/// The links in one parallel task of a simple pass: enough to repay the task, and well under a millisecond.
+const LINKS_PER_TASK: usize = 1 << 17;
 
 /// Links as a file or a library lists them.
 #[derive(Debug, Clone)]
@@ -93,7 +94,7 @@ pub fn clean(listing: Listing, min_weight: Option<f64>, control: Control) -> Res
     let (ids, origin) = ids.sorted(control)?;
     if let Some(origin) = &origin {
         let rank = positions_in(origin, control)?;
-        links.par_chunks_mut(1 << 16).try_for_each(|chunk| {
+        links.par_chunks_mut(LINKS_PER_TASK).try_for_each(|chunk| {
             chunk.iter_mut().for_each(|link| *link = link.map(|end| rank[end as usize]));
             control.check()
         })?;
@@ -119,6 +120,7 @@ pub fn clean(listing: Listing, min_weight: Option<f64>, control: Control) -> Res
 
 /// Whether these are a graph's edges in order already, and few enough to be laid out on one thread.
 fn is_clean(links: &[[u32; 2]], weights: &[f64]) -> bool {
+    /// More links than this go through the parallel sort, even if they are in order.
     const MOST: usize = 1 << 20;
     let key = |&[u, v]: &[u32; 2]| u64::from(u) << 32 | u64::from(v);
     links.len() <= MOST
@@ -127,6 +129,7 @@ fn is_clean(links: &[[u32; 2]], weights: &[f64]) -> bool {
         && !weights.contains(&0.0)
 }
 
+/// Refuses a listing that is too large, or whose links, nodes and weights do not fit together.
 fn check(ids: &NodeIds, links: &[[u32; 2]], weights: Option<&[f64]>, min_weight: Option<f64>) -> Result<()> {
     for (count, most, what) in [(ids.len(), MAX_NODES, "nodes"), (links.len(), MAX_EDGES, "links")] {
         if count > most {
@@ -135,7 +138,7 @@ fn check(ids: &NodeIds, links: &[[u32; 2]], weights: Option<&[f64]>, min_weight:
     }
     let highest = links
         .as_flattened()
-        .par_chunks(1 << 18)
+        .par_chunks(2 * LINKS_PER_TASK)
         .map(|ends| ends.iter().fold(0, |most, &end| end.max(most)))
         .max();
     let problem = match (weights, highest) {

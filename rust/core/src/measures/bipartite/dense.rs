@@ -1,15 +1,20 @@
-//! A dense projection, held as one bit for each pair.
+//! A dense projection, held as one bit for each pair of members.
 //!
-//! A node's triangles are the links among its neighbours. Where most nodes are neighbours, those follow
-//! from the links among the rest, so the cost is that of the smaller of the two sets. That is still cubic
-//! in the nodes, so a large projection counts at a sample of them, which leaves the whole cost quadratic.
+//! Method. The common neighbours of two members are counted from words of bits. A node's triangles are the
+//! links among its neighbours. Where most nodes are its neighbours, that count follows from the links among
+//! the rest, so only the smaller of the two sets is read.
+//!
+//! Invariant. Every count is exact, except the triangles of a large projection, which are counted at a sample
+//! of its nodes.
+//!
+//! Cost. Counting all the triangles is cubic in the members. With the sample, the whole cost is quadratic.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
 use super::{Projection, Side};
-use crate::measures::bits::{BitMatrix, LINE_BITS, Lanes, Line, ones, shared};
+use crate::measures::bits::{BitMatrix, BitSet, LINE_BITS, Line, ones, shared};
 use crate::measures::local::{DegreeMixing, pairs};
 use crate::random::Random;
 use crate::simd::{keep_scalar, vectorised};
@@ -41,7 +46,7 @@ pub fn project(side: &Side, control: Control) -> Result<Projection> {
         .collect::<Result<_>>()?;
     let degrees: Vec<u32> =
         lines.chunks(stride).map(|row| row.iter().map(|line| line.count() as u32).sum()).collect();
-    let matrix = Matrix::new(lines, stride, degrees, control)?;
+    let matrix = ProjectionMatrix::new(lines, stride, degrees, control)?;
     let mut mixing = DegreeMixing::default();
     for (&degree, &around) in matrix.degrees.iter().zip(&matrix.neighbour_degrees) {
         mixing.add_node(degree.into(), around);
@@ -112,7 +117,8 @@ impl Incidence {
     }
 }
 
-struct Matrix {
+/// The adjacency matrix of the projection, with `stride` lines of bits in each row.
+struct ProjectionMatrix {
     lines: Vec<Line>,
     stride: usize,
     degrees: Vec<u32>,
@@ -121,7 +127,7 @@ struct Matrix {
     arcs: u64,
 }
 
-impl Matrix {
+impl ProjectionMatrix {
     fn new(lines: Vec<Line>, stride: usize, degrees: Vec<u32>, control: Control) -> Result<Self> {
         let mut padded = degrees.clone();
         padded.resize(degrees.len().next_multiple_of(32), 0);
@@ -134,7 +140,7 @@ impl Matrix {
         };
         let neighbour_degrees = lines.par_chunks(stride).map(sum_row).collect::<Result<_>>()?;
         let arcs = degrees.iter().map(|&degree| u64::from(degree)).sum();
-        Ok(Matrix { lines, stride, degrees, neighbour_degrees, arcs })
+        Ok(ProjectionMatrix { lines, stride, degrees, neighbour_degrees, arcs })
     }
 
     /// The triangles at each node. Past `MOST_LINES`, the nodes are put in order of degree and cut into equal
@@ -214,6 +220,7 @@ fn sum_where(bits: &[Line], values: &[u32]) -> u64 {
     sums.iter().map(|&sum| u64::from(sum)).sum()
 }
 
+/// The bits that `set` shares with each of the lines at `places`, in all.
 #[inline(always)]
 fn shared_with_each(set: Line, lines: &[Line], places: &[u32]) -> u64 {
     let mut sums = [0u64; 8];

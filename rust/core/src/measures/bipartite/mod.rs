@@ -1,4 +1,15 @@
-//! Measures of a graph with two sides, and of its projection on each (Latapy, Magnien and Del Vecchio).
+//! The `bipartite` group of features: measures of a graph with two sides, and of its projection on each.
+//!
+//! Method. The *projection* on one side links two of its nodes if they have a common neighbour. The nodes of
+//! that side are called its *members*. A projection is built in one of three ways: as a graph if it is
+//! sparse, as a matrix of bits if it is dense, and from a sample of the members if it is dense and very
+//! large.
+//!
+//! Cost. That of the projections, which is at most quadratic in the members or else within [`MOST_STEPS`],
+//! and that of the [`Distances`].
+//!
+//! Source. Latapy, Magnien and Del Vecchio, "Basic notions for the analysis of large two-mode networks",
+//! Social Networks 30, 2008.
 
 mod dense;
 mod sampled;
@@ -6,14 +17,18 @@ mod sparse;
 
 use super::local::{DegreeMixing, pairs};
 use super::paths::Distances;
-use super::summary::{Moments, Row};
+use super::summary::{FeatureRow, Moments};
 use super::wl::Colours;
 use crate::graph::Components;
 use crate::{Control, Error, Graph, Result};
 
-/// The most bits that the dense method may hold (400 MB), and steps that the sparse one may take.
+/// The most bits that the dense method may hold, which is 400 MB.
 const MOST_BITS: f64 = 3.2e9;
+/// The most steps that the sparse method may take. A step is one look at a neighbour in a search for
+/// triangles.
 const MOST_STEPS: f64 = 1e10;
+/// Listing, sorting and storing one link of a sparse projection counts as this many steps.
+const STEPS_PER_LINK: f64 = 100.0;
 
 /// The rounds of colour refinement that choose between two halves of equal size. Each costs a pass over the
 /// edges, and lets a node's colour see one step further.
@@ -44,7 +59,7 @@ impl Side<'_> {
         let (size, others) = (self.members.len() as f64, self.others.len() as f64);
         // Each node of the other side makes a clique, whose pairs are listed and whose triangles are found.
         let degrees = self.others.iter().map(|&x| f64::from(self.graph.degree(x)));
-        let steps: f64 = degrees.map(|degree| pairs(degree) * (100.0 + degree)).sum();
+        let steps: f64 = degrees.map(|degree| pairs(degree) * (STEPS_PER_LINK + degree)).sum();
         let is_dense = size * size < steps;
         if is_dense && sampled::suits(self) {
             sampled::project(self, control)
@@ -97,8 +112,14 @@ pub fn infer_sides(graph: &Graph, control: Control) -> Result<Vec<bool>> {
         .collect())
 }
 
-/// `second` is true for the nodes of the second side.
-pub fn describe(graph: &Graph, second: &[bool], seed: u64, row: &mut Row, control: Control) -> Result<()> {
+/// Adds the group's features to `row`. `second` is true for the nodes of the second side.
+pub fn describe(
+    graph: &Graph,
+    second: &[bool],
+    seed: u64,
+    row: &mut FeatureRow,
+    control: Control,
+) -> Result<()> {
     if second.len() != graph.node_count()
         || graph.edges().any(|[u, v]| second[u as usize] == second[v as usize])
     {

@@ -1,11 +1,11 @@
 //! The dense projection of a long side, estimated from a sample of its nodes.
 //!
-//! Method: the members are put in order of degree and cut into equal runs, and one of each run is drawn. The
+//! Method. The members are put in order of degree and cut into equal runs, and one of each run is drawn. The
 //! sample is projected exactly. Each member then gets the shares and means of the one drawn from its run.
 //!
-//! Invariant: it is used only if nearly every link leads to a node that keeps many neighbours in the sample.
+//! Invariant. It is used only if nearly every link leads to a node that keeps many neighbours in the sample.
 //!
-//! Cost: linear in the links, where the exact projection is quadratic in the members.
+//! Cost. Linear in the links, where the exact projection is quadratic in the members.
 
 use super::{Projection, Side};
 use crate::measures::local::pairs;
@@ -16,11 +16,12 @@ use crate::{Control, Graph, Result};
 const MOST_EXACT: usize = 16_384;
 /// The size of the sample. Means and totals are then within about 1%.
 const SAMPLED: usize = 4096;
-/// A node of the other side is thin if it would keep fewer neighbours than this.
+/// A node of the other side is called *thin* if it would keep fewer neighbours than this in the sample.
 const FEWEST_KEPT: usize = 10;
 /// The links of thin nodes, as a share of the members, past which a sample would miss too much.
 const MOST_THIN: f64 = 0.01;
 
+/// Whether the side is large enough to need a sample, and a sample would represent it.
 pub fn suits(side: &Side) -> bool {
     let size = side.members.len();
     let degrees = side.others.iter().map(|&node| side.graph.degree(node) as usize);

@@ -1,6 +1,9 @@
-//! A sparse projection, built as a graph by walking two steps from each node.
+//! A sparse projection, built as a graph.
 //!
-//! The walk takes time in proportion to the sum of the squared degrees on the other side.
+//! Method. Walking two steps from a member reaches each of its neighbours in the projection once for each
+//! neighbour that they share.
+//!
+//! Cost. The sum of the squared degrees on the other side, and then the triangles of the projection.
 
 use super::{Projection, Side};
 use crate::graph::{Listing, NodeIds, clean};

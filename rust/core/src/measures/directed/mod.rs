@@ -6,7 +6,7 @@ mod trophic;
 
 pub use strong::StrongComponents;
 
-use super::summary::{Moments, Row};
+use super::summary::{FeatureRow, Moments};
 pub use crate::graph::turned;
 use crate::graph::{IN, MUTUAL, Network, OUT};
 use crate::{Control, Graph, Result};
@@ -20,13 +20,13 @@ pub struct Digraph<'a> {
 
 /// How many of a node's neighbours it only points to, is only pointed to by, and is linked with both ways.
 #[derive(Debug, Clone, Copy)]
-pub struct Neighbours {
+pub struct NeighbourCounts {
     pub only_out: u32,
     pub only_in: u32,
     pub mutual: u32,
 }
 
-impl Neighbours {
+impl NeighbourCounts {
     pub fn out_degree(self) -> u32 {
         self.only_out + self.mutual
     }
@@ -60,23 +60,24 @@ impl<'a> Digraph<'a> {
         self.links(node).filter(move |&(_, its)| its & way != 0).map(|(other, _)| other)
     }
 
-    pub fn neighbour_counts(&self, control: Control) -> Result<Vec<Neighbours>> {
+    pub fn neighbour_counts(&self, control: Control) -> Result<Vec<NeighbourCounts>> {
         let mut counts = Vec::with_capacity(self.graph.node_count());
         control.for_each(self.graph.nodes(), |node| {
             let count = |way| self.ways(node).iter().filter(|&&its| its == way).count() as u32;
-            counts.push(Neighbours { only_out: count(OUT), only_in: count(IN), mutual: count(MUTUAL) });
+            counts.push(NeighbourCounts { only_out: count(OUT), only_in: count(IN), mutual: count(MUTUAL) });
         })?;
         Ok(counts)
     }
 }
 
-/// The features of the `directed` group. An undirected link counts as an arc each way, and weights play no part.
-pub fn describe(network: &Network, row: &mut Row, control: Control) -> Result<()> {
+/// The features of the `directed` group. An undirected link counts as an arc each way, and weights play no
+/// part.
+pub fn describe(network: &Network, row: &mut FeatureRow, control: Control) -> Result<()> {
     let digraph = Digraph::of(network, control)?;
     let (graph, counts) = (digraph.graph, digraph.neighbour_counts(control)?);
     let nodes = graph.node_count() as f64;
-    let of_each = |count: fn(Neighbours) -> u32| counts.iter().map(move |&node| f64::from(count(node)));
-    let arcs: f64 = of_each(Neighbours::out_degree).fold(0.0, |sum, degree| sum + degree);
+    let of_each = |count: fn(NeighbourCounts) -> u32| counts.iter().map(move |&node| f64::from(count(node)));
+    let arcs: f64 = of_each(NeighbourCounts::out_degree).fold(0.0, |sum, degree| sum + degree);
     row.put("arcs", arcs);
     row.put("reciprocity", of_each(|node| node.mutual).sum::<f64>() / arcs);
     row.put(
@@ -87,8 +88,8 @@ pub fn describe(network: &Network, row: &mut Row, control: Control) -> Result<()
         "sink_share",
         of_each(|node| u32::from(node.out_degree() == 0 && node.only_in > 0)).sum::<f64>() / nodes,
     );
-    row.summarise("in_degree", of_each(Neighbours::in_degree).collect(), control)?;
-    row.summarise("out_degree", of_each(Neighbours::out_degree).collect(), control)?;
+    row.summarise("in_degree", of_each(NeighbourCounts::in_degree).collect(), control)?;
+    row.summarise("out_degree", of_each(NeighbourCounts::out_degree).collect(), control)?;
     degree_correlations(&digraph, &counts, row, control)?;
 
     let census = triads::census(&digraph, &counts, control.part(0.7))?;
@@ -122,9 +123,9 @@ pub fn describe(network: &Network, row: &mut Row, control: Control) -> Result<()
 
 /// Pearson's correlation from exact sums: of 1, x, y, x x, y y and x y.
 #[derive(Default, Clone, Copy)]
-struct Sums([u128; 6]);
+struct CorrelationSums([u128; 6]);
 
-impl Sums {
+impl CorrelationSums {
     /// Adds a value of `x` that goes with `count` values of `y`, which have this sum and this sum of squares.
     fn add(&mut self, x: u32, count: u32, sum: u64, squares: u128) {
         let (x, count, sum) = (u128::from(x), u128::from(count), u128::from(sum));
@@ -139,17 +140,17 @@ impl Sums {
     }
 }
 
-/// How a node's two degrees go together, and how each degree of an arc's source goes with each of its target's
-/// (Foster, Foster, Grassberger and Paczuski 2010).
+/// How a node's two degrees go together, and how each degree of an arc's source goes with each of its
+/// target's (Foster, Foster, Grassberger and Paczuski 2010).
 fn degree_correlations(
     digraph: &Digraph,
-    counts: &[Neighbours],
-    row: &mut Row,
+    counts: &[NeighbourCounts],
+    row: &mut FeatureRow,
     control: Control,
 ) -> Result<()> {
     const NAMES: [&str; 2] = ["out", "in"];
     let degrees: Vec<[u32; 2]> = counts.iter().map(|node| [node.out_degree(), node.in_degree()]).collect();
-    let (mut own, mut across) = (Sums::default(), [[Sums::default(); 2]; 2]);
+    let (mut own, mut across) = (CorrelationSums::default(), [[CorrelationSums::default(); 2]; 2]);
     control.for_each(degrees.iter().zip(0..), |(&[outward, inward], u)| {
         own.add(outward, 1, inward.into(), u128::from(inward).pow(2));
         for target in 0..2 {

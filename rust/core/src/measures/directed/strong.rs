@@ -1,6 +1,12 @@
-//! Strongly connected components, by Tarjan's (1972) depth-first search, in time linear in the nodes and arcs.
+//! Strongly connected components.
 //!
-//! The search keeps its own stack, so a long chain cannot overflow the thread's.
+//! Method. A depth-first search keeps the nodes whose component is still open on a stack. A node that reaches
+//! nothing lower on that stack closes a component. The search keeps its own path too, so a long chain cannot
+//! overflow the thread's stack.
+//!
+//! Cost. Linear in the nodes and arcs.
+//!
+//! Source. Tarjan (1972).
 
 use super::Digraph;
 use crate::graph::OUT;
@@ -11,7 +17,8 @@ const UNSET: u32 = u32::MAX;
 /// Components are numbered so that every arc between two of them leads to the lower number.
 pub struct StrongComponents {
     of_node: Vec<u32>,
-    /// The nodes by component, each in the order in which the search reached them, and where each component starts.
+    /// The nodes by component, each in the order in which the search reached them, and where each component
+    /// starts.
     members: Vec<u32>,
     starts: Vec<usize>,
 }

@@ -1,12 +1,18 @@
-//! The triad census (Holland and Leinhardt 1970): how many sets of three nodes are of each of the 16 kinds.
+//! The triad census: how many sets of three nodes are of each of the 16 kinds.
 //!
-//! Only triangles are listed, each from its node of lowest degree, in at most `m sqrt(2m)` steps for `m` edges.
-//! The triads of two links are the pairs of links at a node, less those that a triangle closes. Those of one link,
-//! and then of none, follow from how many triads each link lies in.
+//! Method. Only triangles are listed, each from its node of lowest degree. The triads of two links are the
+//! pairs of links at a node, less those that a triangle closes. Those of one link, and then of none, follow
+//! from how many triads each link lies in.
+//!
+//! Invariant. The counts are exact 128-bit integers, and add up to the number of sets of three nodes.
+//!
+//! Cost. At most `m sqrt(2m)` steps for `m` edges.
+//!
+//! Source. The kinds are those of Holland and Leinhardt (1970).
 
 use rayon::prelude::*;
 
-use super::{Digraph, Neighbours, turned};
+use super::{Digraph, NeighbourCounts, turned};
 use crate::graph::{IN, MUTUAL, OUT};
 use crate::measures::triangles::rank;
 use crate::{Control, Result};
@@ -16,10 +22,10 @@ pub const NAMES: [&str; 16] = [
     "003", "012", "102", "021D", "021U", "021C", "111D", "111U", "030T", "030C", "201", "120D", "120U",
     "120C", "210", "300",
 ];
-/// The first kinds are not connected.
+/// The number of kinds, at the start of [`NAMES`], that are not connected.
 pub const DISCONNECTED: usize = 3;
 
-/// Nodes in a unit of parallel work.
+/// The nodes in one parallel task: enough to repay the task, and few enough that the threads finish together.
 const SPAN: usize = 256;
 
 fn kind(name: &str) -> usize {
@@ -53,7 +59,7 @@ fn closed_kind(corners: [[u8; 2]; 3]) -> usize {
 }
 
 /// The counts in the order of [`NAMES`].
-pub fn census(digraph: &Digraph, counts: &[Neighbours], control: Control) -> Result<[u128; 16]> {
+pub fn census(digraph: &Digraph, counts: &[NeighbourCounts], control: Control) -> Result<[u128; 16]> {
     // By the ways of two links at a node: out and out, in and in, and so on.
     const WEDGES: [[u8; 2]; 6] =
         [[OUT, OUT], [IN, IN], [MUTUAL, MUTUAL], [OUT, IN], [OUT, MUTUAL], [IN, MUTUAL]];
@@ -86,8 +92,8 @@ pub fn census(digraph: &Digraph, counts: &[Neighbours], control: Control) -> Res
     Ok(census)
 }
 
-/// The paths `u, v, w` of rising rank, counted by the ways of `uv`, `uw` and `vw`, two bits each. Those in which
-/// `uw` is a link are the triangles.
+/// The paths `u, v, w` of rising rank, counted by the ways of `uv`, `uw` and `vw`, two bits each. Those in
+/// which `uw` is a link are the triangles.
 fn triangles(digraph: &Digraph, control: Control) -> Result<[u64; 64]> {
     let graph = digraph.graph;
 

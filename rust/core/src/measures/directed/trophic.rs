@@ -1,27 +1,38 @@
-//! Trophic levels (Levine 1980). A node with no arc into it has level 1, and any other has one more than the mean
-//! level of the sources of its arcs. In a food web, the arcs must therefore point from the prey to the consumer.
+//! Trophic levels.
 //!
-//! Strong components are solved in the order of the arcs between them, so a network without cycles takes one pass.
-//! Within a component, the equations are solved by BiCGSTAB (van der Vorst 1992), with a Gauss-Seidel sweep as the
-//! preconditioner. The inverse of their matrix has no negative entry, so the largest residual bounds the relative
-//! error of every level.
+//! A node with no arc into it has level 1, and any other has one more than the mean level of the sources of
+//! its arcs. In a food web, the arcs must therefore point from the prey to the consumer.
+//!
+//! Method. Strong components are solved in the order of the arcs between them. Within a component, the linear
+//! equations are solved by BiCGSTAB, with a Gauss-Seidel sweep as the preconditioner.
+//!
+//! Invariant. The inverse of the equations' matrix has no negative entry, so the largest residual bounds the
+//! relative error of every level.
+//!
+//! Cost. One pass over a network without cycles, and a few passes over a component's arcs for each step of
+//! the solver.
+//!
+//! Source. Levine, "Several measures of trophic structure applicable to complex food webs", Journal of
+//! Theoretical Biology 83, 1980. The solver is that of van der Vorst (1992).
 
-use super::{Digraph, Neighbours, StrongComponents};
+use super::{Digraph, NeighbourCounts, StrongComponents};
 use crate::graph::IN;
 use crate::{Control, Result};
 
-/// The residual that is sought, and what rounding adds to it for each unit of the highest level.
+/// The residual that is sought, which leaves about eleven correct digits.
 const TOLERANCE: f64 = 1e-11;
+/// What rounding may add to that residual, for each unit of the highest level.
 const ROUNDING: f64 = 1e-14;
 /// Above this level, rounding alone would leave fewer than five digits.
 const HIGHEST_LEVEL: f64 = 1e9;
 /// Food webs and social networks need tens of steps. Only long chains of mutual links come near this.
 const MAX_STEPS: usize = 2000;
 
-/// `None` if some node cannot be reached from a node of level 1, or if the equations cannot be solved accurately.
+/// `None` if some node cannot be reached from a node of level 1, or if the equations cannot be solved
+/// accurately.
 pub fn levels(
     digraph: &Digraph,
-    counts: &[Neighbours],
+    counts: &[NeighbourCounts],
     strong: &StrongComponents,
     control: Control,
 ) -> Result<Option<Vec<f64>>> {
@@ -92,7 +103,8 @@ impl Equations {
         let is_small =
             |residual: &[f64], levels: &[f64]| largest(residual) <= TOLERANCE + ROUNDING * largest(levels);
         let (mut levels, mut steps) = (self.swept(&self.constants).0, 0);
-        // The method's own residual drifts from the true one, and it can break down. Both call for a fresh start.
+        // The method's own residual drifts from the true one, and it can break down. Both call for a fresh
+        // start.
         while steps < MAX_STEPS && levels.iter().all(|level| level.is_finite()) {
             let mut residual = self.constants.clone();
             add(&mut residual, -1.0, &self.left_sides(&levels));

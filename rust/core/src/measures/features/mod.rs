@@ -1,54 +1,84 @@
 //! The named features of a network, in groups. A value that is undefined is NaN.
 
-mod groups;
-mod local;
 mod order;
+mod structural;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use super::summary::Row;
+use super::summary::FeatureRow;
 use super::{bipartite, directed, triangles, weighted};
 use crate::graph::{Components, Listing, Network, NodeIds, Twins, clean};
 use crate::{Control, Error, Graph, Result};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Group {
-    Basic,
-    Local,
-    Paths,
-    Tangle,
-    Bipartite,
-    Weighted,
-    Directed,
-    /// The distributions of degree and clustering, from which principal components are taken.
-    Histograms,
+/// Features that are measured, and offered to a model, together.
+#[derive(Clone, Copy)]
+pub struct Group {
+    pub name: &'static str,
+    /// Roughly its time relative to the other groups, for the progress bar.
+    cost: f64,
+    /// Adds its features to the row. It must add the same names for every network, even an empty one.
+    describe: fn(&MeasuredNetwork, &mut FeatureRow, Control) -> Result<()>,
 }
+
+/// Every group. A new one needs only a row here.
+pub const GROUPS: &[Group] = &[
+    Group { name: "basic", cost: 1.0, describe: |of, row, control| of.basic(row, control) },
+    Group { name: "local", cost: 1.0, describe: |of, row, control| of.local(row, control) },
+    Group { name: "paths", cost: 10.0, describe: |of, row, control| of.paths(row, control) },
+    Group { name: "tangle", cost: 1.0, describe: |of, row, control| of.tangle(row, control) },
+    Group { name: "pca", cost: 1.0, describe: |of, row, control| of.histograms(row, control) },
+    Group {
+        name: "bipartite",
+        cost: 10.0,
+        describe: |of, row, control| {
+            bipartite::describe(of.graph, &of.sides(control)?, of.seed, row, control)
+        },
+    },
+    Group {
+        name: "weighted",
+        cost: 3.0,
+        describe: |of, row, control| weighted::describe(of.network, &of.triangles(control)?.0, row, control),
+    },
+    Group {
+        name: "directed",
+        cost: 3.0,
+        describe: |of, row, control| directed::describe(of.network, row, control),
+    },
+];
 
 impl Group {
     pub fn named(name: &str) -> Result<Group> {
-        Ok(match name {
-            "basic" => Self::Basic,
-            "local" => Self::Local,
-            "paths" => Self::Paths,
-            "tangle" => Self::Tangle,
-            "bipartite" => Self::Bipartite,
-            "weighted" => Self::Weighted,
-            "directed" => Self::Directed,
-            "pca" => Self::Histograms,
-            _ => return Err(Error::Input(format!("there is no feature group {name:?}"))),
-        })
+        let found = GROUPS.iter().find(|group| group.name == name);
+        found.copied().ok_or_else(|| Error::Input(format!("there is no feature group {name:?}")))
     }
 
     /// The names of its features, which are the same for every network.
     pub fn features(self) -> Result<Vec<String>> {
-        let mut row = Row { names: Some(Vec::new()), ..Row::default() };
+        let mut row = FeatureRow { names: Some(Vec::new()), ..FeatureRow::default() };
         let empty = clean(Listing::unweighted(NodeIds::range(0, 0), Vec::new()), None, Control::unwatched())?;
-        Subject::new(&empty, None, 0).describe(self, &mut row, Control::unwatched())?;
+        (self.describe)(&MeasuredNetwork::new(&empty, None, 0), &mut row, Control::unwatched())?;
         Ok(row.names.unwrap_or_default())
     }
 }
 
 /// The features of these groups, end to end. `sides` are inferred if they are needed and not given.
+///
+/// # Examples
+///
+/// ```
+/// use ntangle_core::Control;
+/// use ntangle_core::graph::{Listing, NodeIds, clean};
+/// use ntangle_core::measures::features::{Group, features};
+///
+/// let control = Control::unwatched();
+/// let triangle = Listing::unweighted(NodeIds::range(0, 3), vec![[0, 1], [1, 2], [2, 0]]);
+/// let basic = Group::named("basic")?;
+/// let values = features(&clean(triangle, None, control)?, None, &[basic], 0, control)?;
+/// assert_eq!(basic.features()?[..4], ["nodes", "edges", "mean_degree", "triangles"]);
+/// assert_eq!(values[..4], [3.0, 3.0, 2.0, 1.0]);
+/// # Ok::<(), ntangle_core::Error>(())
+/// ```
 pub fn features(
     network: &Network,
     sides: Option<&[bool]>,
@@ -56,29 +86,23 @@ pub fn features(
     seed: u64,
     control: Control,
 ) -> Result<Vec<f64>> {
-    let (subject, mut row) = (Subject::new(network, sides, seed), Row::default());
-    // Rough relative times, for the progress bar.
-    let cost = |group: &Group| match group {
-        Group::Paths | Group::Bipartite => 10.0,
-        Group::Weighted | Group::Directed => 3.0,
-        _ => 1.0,
-    };
-    let total: f64 = groups.iter().map(cost).sum();
+    let (measured, mut row) = (MeasuredNetwork::new(network, sides, seed), FeatureRow::default());
+    let total: f64 = groups.iter().map(|group| group.cost).sum();
     for group in groups {
-        subject.describe(*group, &mut row, control.part(cost(group) / total))?;
+        (group.describe)(&measured, &mut row, control.part(group.cost / total))?;
     }
     Ok(row.values)
 }
 
-/// A graph, with what several groups need of it.
-struct Subject<'a> {
+/// A network, with the measures that several groups need. Each is computed when it is first asked for.
+struct MeasuredNetwork<'a> {
     network: &'a Network,
     graph: &'a Graph,
     sides: Option<&'a [bool]>,
     seed: u64,
     components: OnceCell<Components>,
     twins: OnceCell<Twins>,
-    /// On each edge and at each node.
+    /// The triangles on each edge and at each node.
     triangles: OnceCell<(Vec<u32>, Vec<u64>)>,
 }
 
@@ -89,9 +113,9 @@ fn once<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
     }
 }
 
-impl<'a> Subject<'a> {
+impl<'a> MeasuredNetwork<'a> {
     fn new(network: &'a Network, sides: Option<&'a [bool]>, seed: u64) -> Self {
-        Subject {
+        MeasuredNetwork {
             network,
             graph: &network.graph,
             sides,
@@ -117,24 +141,11 @@ impl<'a> Subject<'a> {
         })
     }
 
-    fn describe(&self, group: Group, row: &mut Row, control: Control) -> Result<()> {
-        match (group, self.sides) {
-            (Group::Basic, _) => self.basic(row, control),
-            (Group::Local, _) => self.local(row, control),
-            (Group::Paths, _) => self.paths(row, control),
-            (Group::Tangle, _) => self.tangle(row, control),
-            (Group::Weighted, _) => {
-                weighted::describe(self.network, &self.triangles(control)?.0, row, control)
-            }
-            (Group::Directed, _) => directed::describe(self.network, row, control),
-            (Group::Histograms, _) => self.histograms(row, control),
-            (Group::Bipartite, Some(sides)) => {
-                bipartite::describe(self.graph, sides, self.seed, row, control)
-            }
-            (Group::Bipartite, None) => {
-                let sides = bipartite::infer_sides(self.graph, control)?;
-                bipartite::describe(self.graph, &sides, self.seed, row, control)
-            }
+    /// The sides that the network declares, or else those that its structure implies.
+    fn sides(&self, control: Control) -> Result<Cow<'a, [bool]>> {
+        match self.sides {
+            Some(sides) => Ok(sides.into()),
+            None => bipartite::infer_sides(self.graph, control).map(Cow::Owned),
         }
     }
 }

@@ -1,26 +1,28 @@
 //! What a tree estimates at each leaf, smoothed towards the estimates of the leaf's ancestors.
 //!
-//! Method: a step down from a node of n training rows changes the estimate by n / (n + shrinkage) of what it
+//! Method. A step down from a node of n training rows changes the estimate by n / (n + shrinkage) of what it
 //! would. A leaf's estimate is therefore a weighted mean of the plain estimates of the nodes on its path.
 //! That sum is stored for the nodes with many rows. Below them it is finished from the few rows themselves.
 //!
-//! Invariant: the weights on every path are not negative, and add up to 1.
+//! Invariant. The weights on every path are not negative, and add up to 1.
 //!
-//! Cost: about `SPARSE` stored numbers for each training row, however many classes there are.
+//! Cost. About `SPARSE` stored numbers for each training row, however many classes there are.
 //!
-//! Source: Agarwal, Tan, Ronen, Singh and Yu, "Hierarchical shrinkage: improving the accuracy and
+//! Source. Agarwal, Tan, Ronen, Singh and Yu, "Hierarchical shrinkage: improving the accuracy and
 //! interpretability of tree-based methods", ICML 2022.
 
 use std::ops::Range;
 
 use super::Tree;
 
-/// A node with fewer rows than the outputs over this number has no stored sums: its rows are quicker to read.
+/// Sums are stored only for nodes with at least one row for each this many outputs. Below that, reading the
+/// rows is quicker than reading a sum for every output.
 const SPARSE: f64 = 8.0;
 const NONE: u32 = u32::MAX;
 
+/// The training rows below one node.
 #[derive(Clone)]
-struct Node {
+struct NodeTotal {
     parent: u32,
     /// Its place among the nodes with stored sums, or `NONE`.
     slot: u32,
@@ -30,17 +32,18 @@ struct Node {
 }
 
 /// The training rows below each node of a tree.
-pub struct Nodes<'a> {
+pub struct NodeTotals<'a> {
     tree: &'a Tree<'a>,
     outputs: usize,
-    nodes: Vec<Node>,
+    nodes: Vec<NodeTotal>,
     /// For each slot, the sum of each output over the node's rows.
     sums: Vec<f64>,
 }
 
-impl<'a> Nodes<'a> {
+impl<'a> NodeTotals<'a> {
     pub fn of(tree: &'a Tree<'a>, outputs: usize) -> Self {
-        let mut nodes = vec![Node { parent: NONE, slot: NONE, entries: 0..0, rows: 0.0 }; tree.splits.len()];
+        let mut nodes =
+            vec![NodeTotal { parent: NONE, slot: NONE, entries: 0..0, rows: 0.0 }; tree.splits.len()];
         for (entry, &[node, _, count]) in (0..).zip(tree.leaves) {
             let leaf = &mut nodes[node as usize];
             leaf.entries = if leaf.entries.is_empty() { entry } else { leaf.entries.start }..entry + 1;
@@ -60,10 +63,10 @@ impl<'a> Nodes<'a> {
             slots += 1;
         }
         let mut sums = vec![0.0; slots as usize * outputs];
-        let mut all = Nodes { tree, outputs, nodes, sums: Vec::new() };
+        let mut all = NodeTotals { tree, outputs, nodes, sums: Vec::new() };
         for (index, node) in all.nodes.iter().enumerate().rev().filter(|(_, node)| node.slot != NONE) {
             let (own, below) = sums[node.slot as usize * outputs..].split_at_mut(outputs);
-            let add_rows = |node: &Node, own: &mut [f64]| match node.slot {
+            let add_rows = |node: &NodeTotal, own: &mut [f64]| match node.slot {
                 slot if slot == NONE || slot == all.nodes[index].slot => {
                     all.each_entry(node, |output, sum| own[output] += sum);
                 }
@@ -83,7 +86,7 @@ impl<'a> Nodes<'a> {
 
     /// Visits the rows below a node, as an output and their sum for it.
     #[inline]
-    fn each_entry(&self, node: &Node, mut visit: impl FnMut(usize, f64)) {
+    fn each_entry(&self, node: &NodeTotal, mut visit: impl FnMut(usize, f64)) {
         for entry in node.entries.start as usize..node.entries.end as usize {
             let [_, output, count] = self.tree.leaves[entry];
             visit(output as usize, f64::from(count) * self.tree.means.get(entry).unwrap_or(&1.0));
@@ -93,7 +96,7 @@ impl<'a> Nodes<'a> {
 
 /// A tree's estimates under one shrinkage.
 pub struct Estimates<'a> {
-    nodes: &'a Nodes<'a>,
+    nodes: &'a NodeTotals<'a>,
     /// For each node, the weight of each of its rows in the estimates of the leaves below it.
     weights: Vec<f64>,
     /// For each slot, the weighted sums of the node and its ancestors.
@@ -101,7 +104,7 @@ pub struct Estimates<'a> {
 }
 
 impl<'a> Estimates<'a> {
-    pub fn of(nodes: &'a Nodes<'a>, shrinkage: f64) -> Self {
+    pub fn of(nodes: &'a NodeTotals<'a>, shrinkage: f64) -> Self {
         let outputs = nodes.outputs;
         // The share of the estimate that each node leaves to its descendants.
         let passed_on: Vec<_> = (nodes.nodes.iter().zip(nodes.tree.splits))

@@ -1,16 +1,16 @@
 //! Grows extremely randomised trees.
 //!
-//! Method: at each node, a few columns are drawn, each gets a threshold at random between its least and
+//! Method. At each node, a few columns are drawn, each gets a threshold at random between its least and
 //! greatest value there, and the split that most lowers the Gini impurity (or the variance) is kept. The
 //! columns are shuffled once into blocks of 32 that each fill a cache line for a row, so one sweep over a
 //! node's rows tries a whole block with vector instructions.
 //!
-//! Invariant: a node's rows stay sorted by class, so only the classes that it holds cost anything. A tree
+//! Invariant. A node's rows stay sorted by class, so only the classes that it holds cost anything. A tree
 //! depends on the seed and on its number in the forest alone.
 //!
-//! Cost: for each tree, two vector reads for each row, level of depth and block tried.
+//! Cost. For each tree, two vector reads for each row, level of depth and block tried.
 //!
-//! Source: Geurts, Ernst and Wehenkel, "Extremely randomized trees", Machine Learning 63, 2006.
+//! Source. Geurts, Ernst and Wehenkel, "Extremely randomized trees", Machine Learning 63, 2006.
 
 use std::ops::Range;
 
@@ -21,16 +21,19 @@ use crate::random::Random;
 use crate::simd::{keep_scalar, vectorised};
 use crate::{Control, Error, Result};
 
+/// The columns in a block. Their 16-bit codes for one row fill a cache line.
 const LANES: usize = 32;
 /// Values from -1/4 to 7/4 are held as 16-bit codes. Powers of two make the conversion exact both ways.
 const STEPS: f32 = 32_768.0;
 const ZERO: f32 = 8_192.0;
 
+/// The codes of one row in one block of columns.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Block([u16; LANES]);
+struct CodeBlock([u16; LANES]);
 
-pub struct Settings<'a> {
+/// What the trees of one forest have in common.
+pub struct TreeSettings<'a> {
     /// The columns that the trees may use.
     pub columns: &'a [u32],
     /// The bag of each row. With no bags, every tree has every row.
@@ -47,7 +50,7 @@ pub struct Settings<'a> {
 
 /// The arrays of a [`Tree`](super::Tree).
 #[derive(Default)]
-pub struct Grown {
+pub struct GrownTree {
     pub splits: Vec<[u32; 2]>,
     pub thresholds: Vec<f32>,
     pub leaves: Vec<[u32; 3]>,
@@ -56,14 +59,14 @@ pub struct Grown {
     pub falls: Vec<f32>,
 }
 
-/// The trees with these numbers. Values must have been scaled to lie between -1/4 and 7/4.
+/// Grows the trees with these numbers. The values must have been scaled to lie between -1/4 and 7/4.
 pub fn grow(
     rows: &[&[f32]],
     target: Target,
-    settings: &Settings,
+    settings: &TreeSettings,
     trees: Range<usize>,
     control: Control,
-) -> Result<Vec<Grown>> {
+) -> Result<Vec<GrownTree>> {
     let width = rows.first().map_or(0, |row| row.len());
     if [target.len(), settings.bag_of.len()] != [rows.len(); 2]
         || settings.columns.iter().any(|&column| column as usize >= width)
@@ -82,11 +85,11 @@ pub fn grow(
 
 /// The training rows, renumbered in order of class.
 struct Training<'a> {
-    settings: &'a Settings<'a>,
+    settings: &'a TreeSettings<'a>,
     /// The column in each lane of each block.
     columns: Vec<u32>,
     /// For each block of columns, a line for each row. Spare lanes are constant.
-    blocks: Vec<Vec<Block>>,
+    blocks: Vec<Vec<CodeBlock>>,
     bag_of: Vec<u32>,
     /// All 0 if the targets are numbers.
     classes: Vec<u32>,
@@ -105,7 +108,7 @@ struct Split {
 }
 
 /// The rows of one node.
-struct Members<'a> {
+struct NodeRows<'a> {
     rows: &'a [u32],
     /// Where the rows of each class end.
     ends: &'a [usize],
@@ -114,7 +117,7 @@ struct Members<'a> {
 }
 
 impl<'a> Training<'a> {
-    fn of(rows: &[&[f32]], target: Target, settings: &'a Settings, control: Control) -> Result<Self> {
+    fn of(rows: &[&[f32]], target: Target, settings: &'a TreeSettings, control: Control) -> Result<Self> {
         let mut order: Vec<_> = (0..rows.len()).collect();
         let (classes, numbers) = match target {
             Target::Classes(classes) => {
@@ -130,7 +133,7 @@ impl<'a> Training<'a> {
         let lanes: Vec<_> =
             (0..count * LANES).map(|at| columns.get(at / LANES + at % LANES * count)).collect();
         // Each row is coded while it is in the cache, and only then are its lines dealt to their blocks.
-        let mut lines = vec![Block::default(); rows.len() * count];
+        let mut lines = vec![CodeBlock::default(); rows.len() * count];
         lines.par_chunks_mut(count.max(1)).zip(&order).try_for_each(|(own, &row)| {
             for (code, column) in own.iter_mut().flat_map(|line| &mut line.0).zip(&lanes) {
                 *code = column.map_or(0, |&column| code_of(rows[row][column as usize]));
@@ -146,7 +149,7 @@ impl<'a> Training<'a> {
     }
 
     #[inline(always)]
-    fn tree(&self, number: usize, control: Control) -> Result<Grown> {
+    fn tree(&self, number: usize, control: Control) -> Result<GrownTree> {
         let mut random = Random::stream(self.settings.seed, &[number as u64]);
         let left_out = number.checked_rem(self.settings.bags).map(|bag| bag as u32);
         let mut rows: Vec<u32> = (0..self.bag_of.len() as u32)
@@ -157,7 +160,7 @@ impl<'a> Training<'a> {
         }
         let (mut spare, mut ends) = (vec![0; rows.len()], Vec::new());
         let mut blocks: Vec<_> = (0..self.blocks.len()).collect();
-        let mut tree = Grown::default();
+        let mut tree = GrownTree::default();
         // The rows of each node that is still to come, and its parent if it is a right child.
         let mut waiting = vec![(0..rows.len(), None::<usize>)];
         while let Some((range, parent)) = waiting.pop() {
@@ -184,7 +187,7 @@ impl<'a> Training<'a> {
     }
 
     #[inline(always)]
-    fn members<'m>(&self, rows: &'m [u32], ends: &'m mut Vec<usize>) -> Members<'m> {
+    fn members<'m>(&self, rows: &'m [u32], ends: &'m mut Vec<usize>) -> NodeRows<'m> {
         ends.clear();
         let mut end = 0;
         while end < rows.len() {
@@ -193,11 +196,11 @@ impl<'a> Training<'a> {
             ends.push(end);
         }
         let sum: f64 = rows.iter().map_while(|&row| self.numbers.get(row as usize)).sum();
-        Members { rows, ends, mean: sum / rows.len() as f64 }
+        NodeRows { rows, ends, mean: sum / rows.len() as f64 }
     }
 
     #[inline(always)]
-    fn is_pure(&self, members: &Members) -> bool {
+    fn is_pure(&self, members: &NodeRows) -> bool {
         match self.numbers.get(members.rows[0] as usize) {
             Some(&first) => members.rows.iter().all(|&row| self.numbers[row as usize] == first),
             None => members.ends.len() == 1,
@@ -205,7 +208,7 @@ impl<'a> Training<'a> {
     }
 
     #[inline(always)]
-    fn add_leaf(&self, members: &Members, tree: &mut Grown) {
+    fn add_leaf(&self, members: &NodeRows, tree: &mut GrownTree) {
         let mut start = 0;
         for &end in members.ends {
             let class = self.classes[members.rows[start] as usize];
@@ -220,9 +223,9 @@ impl<'a> Training<'a> {
         tree.falls.push(0.0);
     }
 
-    /// None if every column is constant among these rows.
+    /// The best of the random splits that are tried, or `None` if every column is constant among these rows.
     #[inline(always)]
-    fn best_split(&self, members: &Members, blocks: &mut [usize], random: &mut Random) -> Option<Split> {
+    fn best_split(&self, members: &NodeRows, blocks: &mut [usize], random: &mut Random) -> Option<Split> {
         let (mut best, mut tries) = (None::<Split>, self.settings.tries.max(1));
         for read in 0..blocks.len() {
             if tries == 0 || (best.is_some() && read >= self.settings.most_blocks) {
@@ -256,7 +259,7 @@ impl<'a> Training<'a> {
 
     /// The fall in the sum of squares from each lane's split.
     #[inline(always)]
-    fn variance_falls(&self, lines: &[Block], members: &Members, codes: &[u16; LANES]) -> [f32; LANES] {
+    fn variance_falls(&self, lines: &[CodeBlock], members: &NodeRows, codes: &[u16; LANES]) -> [f32; LANES] {
         let (mut sums, per_range) = ([0f32; LANES], self.range.recip());
         for &row in members.rows {
             keep_scalar();
@@ -282,7 +285,7 @@ fn code_of(value: f32) -> u16 {
 }
 
 #[inline(always)]
-fn extremes(lines: &[Block], rows: &[u32]) -> ([u16; LANES], [u16; LANES]) {
+fn extremes(lines: &[CodeBlock], rows: &[u32]) -> ([u16; LANES], [u16; LANES]) {
     let (mut least, mut most) = ([u16::MAX; LANES], [0; LANES]);
     for &row in rows {
         keep_scalar();
@@ -312,7 +315,7 @@ fn draw_between(least: &[u16; LANES], most: &[u16; LANES], random: &mut Random) 
 
 /// For each lane, how many of these rows go left.
 #[inline(always)]
-fn count_left(lines: &[Block], rows: &[u32], codes: &[u16; LANES]) -> [f32; LANES] {
+fn count_left(lines: &[CodeBlock], rows: &[u32], codes: &[u16; LANES]) -> [f32; LANES] {
     let mut totals = [0.0; LANES];
     for rows in rows.chunks(u16::MAX.into()) {
         let mut counts = [0u16; LANES];
@@ -332,7 +335,7 @@ fn count_left(lines: &[Block], rows: &[u32], codes: &[u16; LANES]) -> [f32; LANE
 
 /// The fall in Gini impurity from each lane's split, times the rows. It is NaN for a constant lane.
 #[inline(always)]
-fn gini_falls(lines: &[Block], members: &Members, codes: &[u16; LANES]) -> [f32; LANES] {
+fn gini_falls(lines: &[CodeBlock], members: &NodeRows, codes: &[u16; LANES]) -> [f32; LANES] {
     let (mut left, mut left_squares, mut right_squares) = ([0f32; LANES], [0f32; LANES], [0f32; LANES]);
     let (mut start, mut squares) = (0, 0.0);
     for &end in members.ends {

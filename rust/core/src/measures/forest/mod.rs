@@ -9,8 +9,8 @@ mod grow;
 
 use rayon::prelude::*;
 
-use self::estimates::{Estimates, Nodes};
-pub use self::grow::{Grown, Settings, grow};
+use self::estimates::{Estimates, NodeTotals};
+pub use self::grow::{GrownTree, TreeSettings, grow};
 use crate::random::Random;
 use crate::{Control, Error, Result};
 
@@ -33,9 +33,9 @@ impl Target<'_> {
     }
 }
 
-/// Nodes are in depth-first order, so a split's left child comes next.
+/// One decision tree. Its nodes are in depth-first order, so a split's left child comes right after it.
 pub struct Tree<'a> {
-    /// For each node: the column that it tests and its right child, or 0 for that in a leaf.
+    /// For each node: the column that it tests, and the index of its right child. That index is 0 in a leaf.
     pub splits: &'a [[u32; 2]],
     /// Rows go left if their value is at most this.
     pub thresholds: &'a [f32],
@@ -148,14 +148,15 @@ impl Forest<'_> {
         Ok((0..columns).map(|column| runs.iter().map(|run| run[column]).sum::<f64>() / tests).collect())
     }
 
-    fn nodes<'t>(&self, tree: &'t Tree, rows: &[&[f32]]) -> Result<Nodes<'t>> {
+    fn nodes<'t>(&self, tree: &'t Tree, rows: &[&[f32]]) -> Result<NodeTotals<'t>> {
         tree.check(rows.first().map_or(usize::MAX, |row| row.len()), self.outputs)?;
-        Ok(Nodes::of(tree, self.outputs))
+        Ok(NodeTotals::of(tree, self.outputs))
     }
 }
 
 impl Tree<'_> {
-    /// The arrays may come from a file, so nothing about them is taken on trust.
+    /// Refuses arrays that are not a tree. They may come from a file, so nothing about them is taken on
+    /// trust.
     fn check(&self, columns: usize, outputs: usize) -> Result<()> {
         let nodes = self.splits.len();
         // In depth-first order, the node after a leaf is the right child of the latest split that lacks one.

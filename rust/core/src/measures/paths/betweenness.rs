@@ -12,13 +12,28 @@
 //! Source. Brandes (2001), "A faster algorithm for betweenness centrality". For pivots, Brandes and Pich
 //! (2007), "Centrality estimation in large networks".
 
+use super::brandes::{Flow, ReducedComponent};
 use super::component::{ComponentGraph, sources};
-use super::flow::{Flow, Folded};
 use crate::graph::{Components, Twins};
 use crate::{Control, Graph, Result};
 
-/// The number of unordered pairs whose shortest paths use each node and edge. A pair with several such
-/// paths is shared equally among them.
+/// The number of unordered pairs whose shortest paths use each node and edge. A pair with several such paths
+/// is shared equally among them.
+///
+/// # Examples
+///
+/// ```
+/// use ntangle_core::graph::{Components, Twins};
+/// use ntangle_core::measures::paths::Betweenness;
+/// use ntangle_core::{Control, Graph};
+///
+/// let (path, control) = (Graph::from_edges(4, [[0, 1], [1, 2], [2, 3]])?, Control::unwatched());
+/// let twins = Twins::of(&path, usize::MAX, control)?.unwrap();
+/// let betweenness = Betweenness::of(&path, &Components::of(&path, control)?, &twins, 0, control)?;
+/// assert_eq!(betweenness.nodes, [0.0, 2.0, 2.0, 0.0]);
+/// assert_eq!(betweenness.edges, [3.0, 4.0, 3.0]);
+/// # Ok::<(), ntangle_core::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Betweenness {
     pub nodes: Vec<f64>,
@@ -26,8 +41,9 @@ pub struct Betweenness {
     pub edges: Vec<f64>,
 }
 
-/// For each node, once the trees are folded away.
-struct Trees {
+/// What is known of each node once the hanging trees have been removed. The graph that is left is the 2-core.
+struct HangingTrees {
+    /// Its degree in the 2-core, or 0 if it is outside it.
     core_degrees: Vec<u32>,
     /// The nodes that hang from it, and itself.
     sizes: Vec<f64>,
@@ -41,7 +57,8 @@ impl Betweenness {
 
     pub fn of(graph: &Graph, parts: &Components, twins: &Twins, seed: u64, control: Control) -> Result<Self> {
         let mut all = Betweenness { nodes: vec![0.0; graph.node_count()], edges: Vec::new() };
-        let Trees { core_degrees, sizes: tree_sizes, stems } = all.fold_trees(graph, parts, control)?;
+        let HangingTrees { core_degrees, sizes: tree_sizes, stems } =
+            all.fold_trees(graph, parts, control)?;
         let mut per_arc = vec![0.0; graph.adjacency().len()];
         let class = |node: u32| twins.class_of[node as usize] as usize;
         let in_core = |node: u32| core_degrees[node as usize] > 1;
@@ -56,8 +73,12 @@ impl Betweenness {
                 let weights: Vec<_> =
                     component.nodes.iter().zip(&copies).map(|(&u, k)| k * tree_sizes[u as usize]).collect();
                 let size = parts.size_around(component.nodes[0]);
-                let folded =
-                    Folded { component, edges: &component.edges(), copies: &copies, weights: &weights };
+                let folded = ReducedComponent {
+                    component,
+                    edges: &component.edges(),
+                    copies: &copies,
+                    weights: &weights,
+                };
                 let sources = sources(&weights, (size > Self::EXACT_NODES).then_some(seed));
                 let flow =
                     Flow::of(&folded, &sources, control.part(f64::from(size) / graph.node_count() as f64))?;
@@ -88,8 +109,8 @@ impl Betweenness {
         Ok(all)
     }
 
-    /// Removes leaves until none is left.
-    fn fold_trees(&mut self, graph: &Graph, parts: &Components, control: Control) -> Result<Trees> {
+    /// Removes leaves until none is left, and counts the pairs whose paths pass through the removed trees.
+    fn fold_trees(&mut self, graph: &Graph, parts: &Components, control: Control) -> Result<HangingTrees> {
         let mut degrees: Vec<u32> = graph.nodes().map(|node| graph.degree(node)).collect();
         let mut sizes = vec![1.0; graph.node_count()];
         let mut stems = vec![(u32::MAX, 0.0); graph.node_count()];
@@ -108,20 +129,21 @@ impl Betweenness {
                 leaf = parent;
             }
         })?;
-        Ok(Trees { core_degrees: degrees, sizes, stems })
+        Ok(HangingTrees { core_degrees: degrees, sizes, stems })
     }
 
-    /// Shares the flow among the copies, and adds the pairs within each class, which the search skips.
+    /// Shares the flow through each class among its twins, and adds the pairs within each class, which the
+    /// search skips.
     fn unfold(
         &mut self,
         graph: &Graph,
         twins: &Twins,
-        folded: &Folded,
+        folded: &ReducedComponent,
         flow: &Flow,
         per_arc: &mut [f64],
         control: Control,
     ) -> Result<()> {
-        let Folded { component, copies, .. } = *folded;
+        let ReducedComponent { component, copies, .. } = *folded;
         // What each edge of an unlinked twin carries to the other twins, two steps away.
         let mut to_twins = vec![0.0; component.size()];
         for (place, &node) in component.nodes.iter().enumerate() {

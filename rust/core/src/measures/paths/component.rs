@@ -12,8 +12,9 @@ const MIN_PARALLEL_EDGES: usize = 10_000;
 /// The most nodes that all workers hold together. Each takes a few hundred bytes, so this is a few gigabytes.
 const MAX_WORKER_NODES: usize = 8_000_000;
 
-/// A connected graph numbered in breadth-first order. Sources with close numbers are close in the graph,
-/// so they reach a node at few distinct depths, which is what a search of many sources pays for.
+/// A connected graph, numbered in breadth-first order. Sources with close numbers are then close in the
+/// graph. They reach a node at few distinct depths, and a search from many sources reads the node once for
+/// each depth.
 pub struct ComponentGraph {
     /// The node of the whole graph that each of these stands for.
     pub nodes: Vec<u32>,

@@ -1,15 +1,15 @@
 //! Mean distances, eccentricities and the distribution of distances.
 //!
-//! Method. A [`Sweep`] searches from 512 sources at once. Distances are symmetric, so counting the searches
+//! Method. A [`MultiSourceBfs`] searches from 512 sources at once. Distances are symmetric, so counting the searches
 //! that reach a node at each depth gives that node's own distances.
 //!
 //! Invariant. The result is exact up to [`Distances::EXACT_NODES`] nodes in a component.
 //!
-//! Cost. One sweep for each 512 nodes of a component, or one in all for a component that is estimated.
+//! Cost. One search for each 512 nodes of a component, or one in all for a component that is estimated.
 
+use super::bfs::MultiSourceBfs;
 use super::component::{ComponentGraph, Source, sources};
-use super::sweep::Sweep;
-use crate::measures::bits::{LINE_BITS, Lanes, Line};
+use crate::measures::bits::{BitSet, LINE_BITS, Line};
 use crate::simd::vectorised;
 use crate::{Control, Graph, Result};
 
@@ -59,7 +59,11 @@ impl Distances {
         component.search_batches(
             sources.chunks(LINE_BITS),
             control,
-            || Search { sweep: Sweep::new(size), totals: vec![(0, 0); size], pairs: Vec::new() },
+            || DistanceSearch {
+                bfs: MultiSourceBfs::new(size),
+                totals: vec![(0, 0); size],
+                pairs: Vec::new(),
+            },
             |search, batch| {
                 vectorised(
                     #[inline(always)]
@@ -85,22 +89,22 @@ impl Distances {
     }
 }
 
-struct Search {
-    sweep: Sweep<Line>,
+struct DistanceSearch {
+    bfs: MultiSourceBfs<Line>,
     /// For each node, the sum and the largest of its distances to the sources.
     totals: Vec<(u64, u32)>,
     pairs: Vec<u64>,
 }
 
-impl Search {
+impl DistanceSearch {
     #[inline(always)]
     fn run(&mut self, component: &ComponentGraph, sources: &[Source], control: Control) -> Result<()> {
         self.totals.fill((0, 0));
         self.pairs = vec![0];
-        self.sweep.start(sources);
-        while self.sweep.advance(component, control)? {
-            let (depth, mut pairs) = (self.sweep.depth, 0);
-            for (&node, lanes) in self.sweep.frontier.iter().zip(&self.sweep.arrivals) {
+        self.bfs.start(sources);
+        while self.bfs.advance(component, control)? {
+            let (depth, mut pairs) = (self.bfs.depth, 0);
+            for (&node, lanes) in self.bfs.frontier.iter().zip(&self.bfs.arrivals) {
                 let (count, total) = (lanes.count(), &mut self.totals[node as usize]);
                 *total = (total.0 + count * u64::from(depth), depth);
                 pairs += count;

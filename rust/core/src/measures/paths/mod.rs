@@ -1,11 +1,11 @@
 //! Shortest paths between all pairs, searched from many sources at once, one component at a time.
 
 mod betweenness;
+mod bfs;
+mod brandes;
 mod component;
 mod distances;
-mod flow;
 mod shells;
-mod sweep;
 
 pub use betweenness::Betweenness;
 pub use component::ComponentGraph;

@@ -1,19 +1,20 @@
 //! The sizes of the shells around each node: how many nodes lie at each distance from it.
 //!
-//! Method: a [`Sweep`] searches from many sources at once, one to a bit. The sizes of their shells at one depth
-//! are the column sums of the frontier's bits, which carry-save adders give for a few operations a node. A sweep
-//! visits a node once for each distinct distance to its sources, so each batch of sources is grown as a ball.
+//! Method. A [`MultiSourceBfs`] searches from many sources at once, with a bit for each. The size of each
+//! source's shell at one depth is the number of frontier nodes that have its bit. Carry-save adders count
+//! that for all the sources in a few operations a node. The search visits a node once for each distinct
+//! distance to its sources, so each batch of sources is chosen to be a ball of nodes that are close together.
 //!
-//! Invariant: the counts are exact, so the batches do not affect them.
+//! Invariant. The counts are exact, so the batches do not affect them.
 //!
-//! Cost: for each component and each 512 of its nodes, a few passes over its edges, or up to hundreds of passes
-//! if it is long and thin.
+//! Cost. For each component and each 512 of its nodes, a few passes over its edges, or up to hundreds of
+//! passes if it is long and thin.
 
 use foldhash::HashMap;
 
+use super::bfs::MultiSourceBfs;
 use super::component::{ComponentGraph, Source};
-use super::sweep::Sweep;
-use crate::measures::bits::{LINE_BITS, Lanes, Line, ones};
+use crate::measures::bits::{BitSet, LINE_BITS, Line, ones};
 use crate::simd::vectorised;
 use crate::{Control, Graph, Result};
 
@@ -48,21 +49,25 @@ pub fn shells(graph: &Graph, control: Control) -> Result<Vec<Shell>> {
 
 /// Roughly the seconds that [`shells`] takes on one core.
 pub fn shell_seconds(graph: &Graph, control: Control) -> Result<f64> {
+    /// Rough nanoseconds that a pass takes for each node and each edge, in a graph that does not fit in the
+    /// cache.
+    const NODE_NS: f64 = 25.0;
+    const EDGE_NS: f64 = 10.0;
     let mut nanoseconds = 0.0;
     ComponentGraph::each(
         graph,
         |node| graph.degree(node) > 0,
         control,
         |component| {
-            // Nodes are in breadth-first order, and a node's first step back is to its lowest neighbour.
+            // The radius of the first ball of sources. Nodes are in breadth-first order, so stepping to the
+            // lowest neighbour leads back to the first node by a shortest path.
             let (mut node, mut radius) = (component.size().min(LINE_BITS) - 1, 0.0);
             while node > 0 {
                 node =
                     component.neighbours(node).iter().fold(node, |lowest, &other| lowest.min(other as usize));
                 radius += 1.0;
             }
-            // A graph large enough for this to matter does not fit in the cache.
-            let pass = 25.0 * component.size() as f64 + 10.0 * component.edge_count() as f64;
+            let pass = NODE_NS * component.size() as f64 + EDGE_NS * component.edge_count() as f64;
             nanoseconds += component.size().div_ceil(LINE_BITS) as f64 * (2.0 * radius + 1.0) * pass;
             Ok(())
         },
@@ -70,7 +75,7 @@ pub fn shell_seconds(graph: &Graph, control: Control) -> Result<f64> {
     Ok(nanoseconds / 1e9)
 }
 
-fn add_shells<L: Lanes>(
+fn add_shells<L: BitSet>(
     component: &ComponentGraph,
     lanes: usize,
     all: &mut HashMap<(u32, u32), u32>,
@@ -79,8 +84,8 @@ fn add_shells<L: Lanes>(
     component.search_batches(
         in_balls(component, lanes, control)?.chunks(lanes),
         control,
-        || Search::<L> {
-            sweep: Sweep::new(component.size()),
+        || ShellSearch::<L> {
+            bfs: MultiSourceBfs::new(component.size()),
             tally: vec![0; component.size()],
             found: Vec::new(),
         },
@@ -98,7 +103,8 @@ fn add_shells<L: Lanes>(
     )
 }
 
-/// All the nodes, ordered so that each run of `ball` is the nearest to its first among those that were left.
+/// All the nodes, in batches of `ball`. Each batch is the nodes nearest to its first, among those that
+/// earlier batches left.
 fn in_balls(component: &ComponentGraph, ball: usize, control: Control) -> Result<Vec<Source>> {
     let size = component.size();
     if size <= ball {
@@ -128,21 +134,21 @@ fn in_balls(component: &ComponentGraph, ball: usize, control: Control) -> Result
     Ok(sources)
 }
 
-struct Search<L> {
-    sweep: Sweep<L>,
+struct ShellSearch<L> {
+    bfs: MultiSourceBfs<L>,
     /// The sources with each size of shell. All are zero between depths.
     tally: Vec<u32>,
     found: Vec<Shell>,
 }
 
-impl<L: Lanes> Search<L> {
+impl<L: BitSet> ShellSearch<L> {
     #[inline(always)]
     fn run(&mut self, component: &ComponentGraph, sources: &[Source], control: Control) -> Result<()> {
         let mut sizes = vec![0; sources.len()];
         self.found.clear();
-        self.sweep.start(sources);
-        while self.sweep.advance(component, control)? {
-            let arrivals = &self.sweep.arrivals[..self.sweep.frontier.len()];
+        self.bfs.start(sources);
+        while self.bfs.advance(component, control)? {
+            let arrivals = &self.bfs.arrivals[..self.bfs.frontier.len()];
             if sources.len() == component.size() {
                 // Distances are symmetric, so the searches that reach a node are that node's own shell.
                 sizes.clear();
@@ -154,7 +160,7 @@ impl<L: Lanes> Search<L> {
             for &size in &sizes {
                 let nodes = std::mem::take(&mut self.tally[size as usize]);
                 if nodes > 0 && size > 0 {
-                    self.found.push(Shell { distance: self.sweep.depth, size, nodes });
+                    self.found.push(Shell { distance: self.bfs.depth, size, nodes });
                 }
             }
         }
@@ -164,7 +170,7 @@ impl<L: Lanes> Search<L> {
 
 /// For each lane, the number of rows that hold it.
 #[inline(always)]
-fn column_sums<L: Lanes>(rows: &[L], sums: &mut [u32]) {
+fn column_sums<L: BitSet>(rows: &[L], sums: &mut [u32]) {
     // Digit `i` holds bit `i` of every lane's sum.
     let mut digits = [L::default(); 32];
     let (eights, rest) = rows.as_chunks::<8>();
@@ -188,7 +194,7 @@ fn column_sums<L: Lanes>(rows: &[L], sums: &mut [u32]) {
 
 /// Adds two bits to a digit in every lane, and returns the carries.
 #[inline(always)]
-fn add_two<L: Lanes>(digit: &mut L, a: L, b: L) -> L {
+fn add_two<L: BitSet>(digit: &mut L, a: L, b: L) -> L {
     let odd = a.differing(b);
     let carry = a.without(odd).with(odd.common(*digit));
     *digit = digit.differing(odd);
@@ -196,7 +202,7 @@ fn add_two<L: Lanes>(digit: &mut L, a: L, b: L) -> L {
 }
 
 #[inline(always)]
-fn add_one<L: Lanes>(digits: &mut [L], mut carry: L) {
+fn add_one<L: BitSet>(digits: &mut [L], mut carry: L) {
     for digit in digits {
         if carry.is_empty() {
             break;

@@ -1,7 +1,14 @@
 //! Rows of the adjacency matrix as bits: for every node of a small graph, and for the hubs of a large one.
+//!
+//! A row of bits says in one step whether two nodes are linked, where a sorted list needs a search.
 
 use super::Graph;
 use crate::{Control, Result};
+
+/// The rows may always take this many bytes, which gives a row to every node of a graph of 16,384 nodes.
+const LEAST_BUDGET: usize = 32 << 20;
+/// A larger graph's rows may take as much memory as its adjacency array, which is this many bytes an edge.
+const BYTES_PER_EDGE: usize = 8;
 
 /// 512 bits on one cache line.
 #[derive(Debug, Clone, Copy, Default)]
@@ -18,6 +25,7 @@ pub fn set_bit(bits: &mut [Line], index: u32) {
     bits[index as usize / 512].0[index as usize / 64 % 8] |= 1 << (index % 64);
 }
 
+/// A row of bits for each node whose degree is high enough.
 #[derive(Debug)]
 pub struct BitRows<'a> {
     graph: &'a Graph,
@@ -29,11 +37,11 @@ pub struct BitRows<'a> {
 }
 
 impl<'a> BitRows<'a> {
-    /// Rows for the nodes of at least `least_degree`, or for as many of the highest degrees as fit in 32 MB
-    /// or 8 bytes an edge, whichever is more.
+    /// Rows for the nodes of at least `least_degree`, or for as many of the highest degrees as fit in the
+    /// memory that the rows may take.
     pub fn new(graph: &'a Graph, least_degree: u32, control: Control) -> Result<Self> {
         let lines = graph.node_count().div_ceil(512).max(1);
-        let most_rows = (32 << 20).max(8 * graph.edge_count()) / (64 * lines);
+        let most_rows = LEAST_BUDGET.max(BYTES_PER_EDGE * graph.edge_count()) / (size_of::<Line>() * lines);
         let mut degrees: Vec<u32> =
             graph.nodes().map(|node| graph.degree(node)).filter(|&degree| degree >= least_degree).collect();
         let least_degree = match degrees.len().checked_sub(most_rows + 1) {

@@ -11,7 +11,7 @@
 //! Source. Then et al. (2014), "The more the merrier: efficient multi-source graph traversal".
 
 use super::component::{ComponentGraph, Source};
-use crate::measures::bits::Lanes;
+use crate::measures::bits::BitSet;
 use crate::{Control, Result};
 
 /// A smaller frontier stays in the cache, so putting it in order gains nothing.
@@ -19,13 +19,15 @@ const MIN_SORTED_FRONTIER: usize = 1024;
 /// Putting a frontier in order takes a pass over all nodes, so it must hold more than one node in this many.
 const NODES_PER_SORTED: usize = 16;
 
-pub struct Sweep<L> {
+/// The state of a batch of searches in one component. `L` holds a bit for each search.
+pub struct MultiSourceBfs<L> {
     /// The nodes reached at the present depth, and the searches that reached each.
     pub frontier: Vec<u32>,
     pub arrivals: Vec<L>,
     pub depth: u32,
     /// The searches that have yet to reach each node.
     awaited: Vec<L>,
+    /// The number of nodes that some search has yet to reach.
     unfinished: usize,
     /// The searches that enter each node in this step. This and `is_touched` are clear between steps.
     offered: Vec<L>,
@@ -33,9 +35,9 @@ pub struct Sweep<L> {
     touched: Vec<u32>,
 }
 
-impl<L: Lanes> Sweep<L> {
+impl<L: BitSet> MultiSourceBfs<L> {
     pub fn new(nodes: usize) -> Self {
-        Sweep {
+        MultiSourceBfs {
             frontier: Vec::with_capacity(nodes),
             arrivals: vec![L::default(); nodes + 1],
             depth: 0,

@@ -13,9 +13,9 @@
 use rayon::prelude::*;
 
 use super::buckets::{deal, sort, split};
-use super::pages::{expect, zeroed};
+
 use super::{Changes, Graph};
-use crate::graph::{Directions, IN, OUT, Pair};
+use crate::graph::{Directions, IN, OUT, Pair, expect, zeroed};
 use crate::sorting::counts_to_starts;
 use crate::{Control, Result};
 
@@ -29,41 +29,43 @@ const PIECE: usize = 1 << 16;
 /// A link's key and then, if `N` is 2, the bits of its weight. Unweighted graphs pay for no weights.
 ///
 /// From the top, the key holds the smaller end, the larger end, and whether it was listed from the larger.
-type Entry<const N: usize> = [u64; N];
+type KeyedLink<const N: usize> = [u64; N];
 
-fn weight_of<const N: usize>(entry: &Entry<N>) -> f64 {
+fn weight_of<const N: usize>(entry: &KeyedLink<N>) -> f64 {
     entry.get(1).map_or(1.0, |&bits| f64::from_bits(bits))
 }
 
-fn entry<const N: usize>(key: u64, weight: f64) -> Entry<N> {
+fn entry<const N: usize>(key: u64, weight: f64) -> KeyedLink<N> {
     std::array::from_fn(|index| if index == 0 { key } else { weight.to_bits() })
 }
 
+/// How many bits of a key each end takes, and which of them choose its bucket.
 #[derive(Clone, Copy)]
-struct Shape {
+struct KeyLayout {
     nodes: usize,
     node_bits: u32,
     /// A bucket holds the rows of `1 << row_bits` nodes.
     row_bits: u32,
 }
 
-impl Shape {
+impl KeyLayout {
     fn new(nodes: usize, links: usize) -> Self {
         let node_bits = nodes.next_power_of_two().ilog2();
         let buckets = (links.max(nodes) / BUCKET).clamp(1, MOST_BUCKETS);
-        Shape { nodes, node_bits, row_bits: node_bits.saturating_sub(buckets.ilog2()) }
+        KeyLayout { nodes, node_bits, row_bits: node_bits.saturating_sub(buckets.ilog2()) }
     }
 
     fn buckets(self) -> usize {
         self.nodes.div_ceil(1 << self.row_bits).max(1)
     }
 
-    fn ends<const N: usize>(self, entry: &Entry<N>) -> [u32; 2] {
+    fn ends<const N: usize>(self, entry: &KeyedLink<N>) -> [u32; 2] {
         [entry[0] >> (self.node_bits + 1), entry[0] >> 1 & ((1 << self.node_bits) - 1)].map(|end| end as u32)
     }
 }
 
-/// The graph, its weights in the order of its edges if `N` is 2, its arcs, and what was removed.
+/// Returns the graph, its weights in the order of its edges if `N` is 2, the directions of its edges, and the
+/// counts of what was removed.
 pub fn assemble<const N: usize>(
     nodes: usize,
     mut links: Vec<[u32; 2]>,
@@ -72,23 +74,23 @@ pub fn assemble<const N: usize>(
     min_weight: Option<f64>,
     control: Control,
 ) -> Result<(Graph, Vec<f64>, Directions, Changes)> {
-    let shape = Shape::new(nodes, links.len());
+    let layout = KeyLayout::new(nodes, links.len());
     let mut entries = zeroed([0; N], links.len());
     let listed = |&[u, v]: &[u32; 2], piece: usize, place: usize| {
-        let pair = u64::from(u.min(v)) << shape.node_bits | u64::from(u.max(v));
+        let pair = u64::from(u.min(v)) << layout.node_bits | u64::from(u.max(v));
         entry(
             pair << 1 | u64::from(directed & (u > v)),
             if N > 1 { weights[piece * PIECE + place] } else { 1.0 },
         )
     };
     let pieces: Vec<_> = links.chunks(PIECE).collect();
-    let by_smaller = |&[u, v]: &[u32; 2]| (u.min(v) >> shape.row_bits) as usize;
-    let lengths = deal(&pieces, shape.buckets(), by_smaller, listed, &mut entries, control)?;
+    let by_smaller = |&[u, v]: &[u32; 2]| (u.min(v) >> layout.row_bits) as usize;
+    let lengths = deal(&pieces, layout.buckets(), by_smaller, listed, &mut entries, control)?;
     drop(weights);
 
-    let distinct = |scratch: &mut Vec<_>, bucket: &mut [Entry<N>]| {
-        sort(bucket, scratch, shape.row_bits + shape.node_bits, |entry| entry[0] >> 1, control)?;
-        Ok(merge(bucket, shape, directed, min_weight))
+    let distinct = |scratch: &mut Vec<_>, bucket: &mut [KeyedLink<N>]| {
+        sort(bucket, scratch, layout.row_bits + layout.node_bits, |entry| entry[0] >> 1, control)?;
+        Ok(merge(bucket, layout, directed, min_weight))
     };
     let mut buckets = split(&mut entries, lengths);
     let merged: Vec<(usize, Directions, Changes)> = match &mut buckets[..] {
@@ -98,14 +100,14 @@ pub fn assemble<const N: usize>(
             .map_init(Vec::new, |scratch, bucket| distinct(scratch, bucket))
             .collect::<Result<_>>()?,
     };
-    let upper: Vec<&[Entry<N>]> =
+    let upper: Vec<&[KeyedLink<N>]> =
         buckets.iter().zip(&merged).map(|(bucket, (kept, ..))| &bucket[..*kept]).collect();
 
     // The links have been read, so their memory takes the lower triangle.
-    let by_larger = |entry: &Entry<N>| (shape.ends(entry)[1] >> shape.row_bits) as usize;
+    let by_larger = |entry: &KeyedLink<N>| (layout.ends(entry)[1] >> layout.row_bits) as usize;
     let lengths =
-        deal(&upper, shape.buckets(), by_larger, |entry, _, _| shape.ends(entry), &mut links, control)?;
-    let graph = rows(shape, &upper, &split(&mut links, lengths), control)?;
+        deal(&upper, layout.buckets(), by_larger, |entry, _, _| layout.ends(entry), &mut links, control)?;
+    let graph = rows(layout, &upper, &split(&mut links, lengths), control)?;
     drop(links);
 
     let mut weights = Vec::new();
@@ -121,8 +123,8 @@ pub fn assemble<const N: usize>(
 
 /// Leaves one entry for each linked pair at the start of a sorted bucket, and returns how many there are.
 fn merge<const N: usize>(
-    entries: &mut [Entry<N>],
-    shape: Shape,
+    entries: &mut [KeyedLink<N>],
+    layout: KeyLayout,
     directed: bool,
     min_weight: Option<f64>,
 ) -> (usize, Directions, Changes) {
@@ -133,7 +135,7 @@ fn merge<const N: usize>(
         let length = 1 + entries[start + 1..].iter().take_while(|other| other[0] >> 1 == key >> 1).count();
         let run = &mut entries[start..start + length];
         start += length;
-        let [u, v] = shape.ends(&run[0]);
+        let [u, v] = layout.ends(&run[0]);
         if length == 1 && u != v && min_weight.is_none() && weight_of(&run[0]) != 0.0 {
             // Nearly every link of a real network: listed once, and kept as it is.
             entries[kept] = entry(key, weight_of(&run[0]));
@@ -159,12 +161,12 @@ fn merge<const N: usize>(
 
 /// The arcs of a pair, from all the times that it is listed. A missing weight adds nothing to a known one.
 #[inline]
-fn combined<const N: usize>(run: &mut [Entry<N>], is_loop: bool, changes: &mut Changes) -> Option<Pair> {
+fn combined<const N: usize>(run: &mut [KeyedLink<N>], is_loop: bool, changes: &mut Changes) -> Option<Pair> {
     if let ([only], false) = (&*run, is_loop || weight_of(&run[0]) == 0.0) {
         return Some(Pair::new(if only[0] & 1 == 0 { OUT } else { IN }, weight_of(only)));
     }
     if N > 1 {
-        // So that a sum is rounded the same way whatever the order of the lines.
+        // Sorting the weights means that a sum is rounded the same way whatever the order of the lines.
         run.sort_unstable();
     }
     let (mut counts, mut sums) = ([0u64; 2], [f64::NAN; 2]);
@@ -187,20 +189,21 @@ fn combined<const N: usize>(run: &mut [Entry<N>], is_loop: bool, changes: &mut C
     Some(Pair { way: (u8::from(counts[0] > 0) * OUT) | (u8::from(counts[1] > 0) * IN), weights: sums })
 }
 
-/// A row is its lower part and then its upper part. Both come in the order of the pairs, so it is sorted.
+/// Lays out the graph from the two triangles. A node's row is its smaller neighbours and then its larger
+/// ones. Both arrive in increasing order, so the row is sorted.
 fn rows<const N: usize>(
-    shape: Shape,
-    upper: &[&[Entry<N>]],
+    layout: KeyLayout,
+    upper: &[&[KeyedLink<N>]],
     lower: &[&mut [[u32; 2]]],
     control: Control,
 ) -> Result<Graph> {
     let mut starts = vec![0; upper.len() + 1];
     (0..upper.len())
         .for_each(|bucket| starts[bucket + 1] = starts[bucket] + upper[bucket].len() + lower[bucket].len());
-    let (mut offsets, mut neighbours) = (zeroed(0u32, shape.nodes + 1), zeroed(0u32, starts[upper.len()]));
+    let (mut offsets, mut neighbours) = (zeroed(0u32, layout.nodes + 1), zeroed(0u32, starts[upper.len()]));
     let fill = |bucket: usize, cursors: &mut [u32], out: &mut [u32]| {
-        let row = |node: u32| node as usize & ((1 << shape.row_bits) - 1);
-        let (lower, upper) = (lower[bucket].iter(), upper[bucket].iter().map(|entry| shape.ends(entry)));
+        let row = |node: u32| node as usize & ((1 << layout.row_bits) - 1);
+        let (lower, upper) = (lower[bucket].iter(), upper[bucket].iter().map(|entry| layout.ends(entry)));
         lower.clone().for_each(|&[_, v]| cursors[row(v)] += 1);
         upper.clone().for_each(|[u, _]| cursors[row(u)] += 1);
         control.check()?;
@@ -219,7 +222,7 @@ fn rows<const N: usize>(
         fill(0, &mut offsets[1..], &mut neighbours)?;
     } else {
         let outs = split(&mut neighbours, starts.windows(2).map(|bounds| bounds[1] - bounds[0]));
-        let parts = offsets[1..].par_chunks_mut(1 << shape.row_bits).zip(outs).enumerate();
+        let parts = offsets[1..].par_chunks_mut(1 << layout.row_bits).zip(outs).enumerate();
         parts.try_for_each(|(bucket, (cursors, out))| fill(bucket, cursors, out))?;
     }
     Ok(Graph { offsets, neighbours })
