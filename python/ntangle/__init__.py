@@ -34,21 +34,17 @@ if _typing.TYPE_CHECKING:
     from ntangle._classification import (
         Evaluation as Evaluation,
         Model as Model,
-        evaluate as evaluate,
         features as features,
         load_model as load_model,
     )
+    from ntangle._classification.evaluate import evaluate as evaluate
     from ntangle._classification.estimators import (
         NetworkClassifier as NetworkClassifier,
         NetworkFeatures as NetworkFeatures,
         NetworkRegressor as NetworkRegressor,
     )
-    from ntangle._comparison import (
-        Comparison as Comparison,
-        Tree as Tree,
-        compare as compare,
-        distance as distance,
-    )
+    from ntangle._comparison import Comparison as Comparison, Tree as Tree
+    from ntangle._comparison.compare import compare as compare, distance as distance
     from ntangle._contrast import Contrast as Contrast, contrast as contrast
     from ntangle._evolution import (
         Evolution as Evolution,

@@ -95,10 +95,9 @@ def write_csv(table: pd.DataFrame, path: Path, *, index: bool = True) -> None:
             texts.append(safe.iloc[:, position].tolist())
     # The writer quotes only its own line ending, but readers end a row at a carriage return too.
     has_return = any(isinstance(cell, str) and "\r" in cell for cells in texts for cell in cells)
+    quoting: Any = csv.QUOTE_NONNUMERIC if has_return else csv.QUOTE_MINIMAL
     with _text_file(path) as file:
-        safe.to_csv(
-            file, index=index, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if has_return else None
-        )
+        safe.to_csv(file, index=index, lineterminator="\n", quoting=quoting)
 
 
 def write_matrix_csv(table: pd.DataFrame, path: Path, threads: int | None = None) -> None:

@@ -149,3 +149,22 @@ def test_coordinates_need_only_one_square_matrix():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 1.5 * matrix.nbytes
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("a,name,b\n0,a,2.5\n2.5,b,0\n", None),
+        ("name,a,b,\na,0,2.5,\nb,2.5,0,\n", None),
+        ("name,a,b\n,0,2.5\n,2.5,0\n", None),
+        ("name,a,b\na,0,2.5\nb,2.5,0\nTotal,2.5,2.5\n", "only the rows or only the columns have 'Total'"),
+        ("name,a,b,remark\na,0,2.5,new\nb,2.5,0,old\n", "only the rows or only the columns have 'remark'"),
+    ],
+)
+def test_the_names_may_be_in_any_column_and_a_stray_column_is_named(tmp_path, text, problem):
+    (path := tmp_path / "matrix.csv").write_text(text)
+    if problem is None:
+        assert nt.compare(path, metric="precomputed").distances().loc["a", "b"] == 2.5
+    else:
+        with pytest.raises(nt.InputError, match=problem):
+            nt.compare(path, metric="precomputed")

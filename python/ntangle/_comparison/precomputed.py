@@ -102,13 +102,30 @@ def _read(path: str | os.PathLike[str]) -> Any:
         if bare.shape[0] == bare.shape[1]:
             return bare
     table = read_table(path)
-    return table.set_index(table.columns[0]) if table.shape[1] == len(table) + 1 else table
+    headings = {*map(id_text, table.columns)}
+    for heading in (heading for heading, dtype in table.dtypes.items() if dtype.kind == "O"):
+        if 2 * sum(id_text(cell) in headings for cell in table[heading]) > len(table):
+            table = table.set_index(heading)
+            break
+    else:
+        # Names that are numbers, or that differ from the headings, can only be known by their place.
+        if table.shape[1] > len(table) and table.iloc[:, 0].notna().any():
+            table = table.set_index(table.columns[0])
+    # A separator at the end of each line makes an empty column.
+    return table.dropna(axis="columns", how="all") if table.shape[1] > len(table) > 0 else table
 
 
 def _named(given: Any) -> tuple[list[str], NDArray[np.float64]]:
     """The names and the numbers. The columns of a DataFrame are matched to its rows by name."""
     import pandas as pd
 
+    if isinstance(given, pd.DataFrame) and given.shape[0] != given.shape[1]:
+        odd = sorted({*map(id_text, given.index)} ^ {*map(id_text, given.columns)})
+        if 0 < len(odd) < min(given.shape):
+            raise InputError(
+                "precomputed distances must be a square matrix, but only the rows or only the columns have "
+                f"{listed(odd, 3, repr)}"
+            )
     try:
         matrix = np.array(given, np.float64)
     except (TypeError, ValueError) as error:

@@ -211,8 +211,8 @@ class Signatures(Mapping[str, Signature]):
         return len(self.contents.names)
 
     def __repr__(self) -> str:
-        names = listed(self.contents.names, 3, repr)
-        return f"<Signatures: {len(self):,} ({names}), {self.options.summary()}>"
+        names = f" ({listed(self.contents.names, 3, repr)})" * bool(self)
+        return f"<Signatures: {len(self):,}{names}, {self.options.summary()}>"
 
     def _repr_html_(self) -> str:
         import pandas as pd

@@ -48,7 +48,8 @@ def gather(
     execution = Execution(_checks.threads(given.get("threads")), executor, root)
     items = list(items) if isinstance(items, Iterator) else items
     keys, values = _opened(items)
-    ready = {place: item for place, item in enumerate(values) if _kind(type(item)) in (Signature, Signatures)}
+    ready_kinds: tuple[type, ...] = (Signature, Signatures)
+    ready = {place: item for place, item in enumerate(values) if _kind(item) in ready_kinds}
     if not ready:
         options = options_for([one.name for one in named], given)
         return _checked(execution.compute(collection(items), options, given.get("weighted")), named)
@@ -121,7 +122,7 @@ def _opened(items: Any) -> tuple[list[str] | None, list[Any]]:
 
 def _loaded(item: Any) -> Any:
     """The signatures that a path or a pattern names, or else the item itself."""
-    if _kind(type(item)) is not str:
+    if _kind(item) is not str:
         return item
     if storage.is_saved(item):
         return load(item)
@@ -156,9 +157,15 @@ def _collected(named: Mapping[str, Signature]) -> Signatures:
     return Signatures(Contents.of_rows({name: one.table for name, one in named.items()}))
 
 
+def _kind(item: object) -> type:
+    """How an item is handled: ``str`` stands for any path, and ``object`` for any graph."""
+    cls: type = type(item)
+    return _kind_of_class(cls)
+
+
 @lru_cache(maxsize=64)
-def _kind(cls: type) -> type:
-    """How the items of a class are handled: ``str`` stands for any path, and ``object`` for any graph."""
+def _kind_of_class(cls: type) -> type:
+    """The checks are kept for each class, since they are slow beside the work on a small graph."""
     if issubclass(cls, str | os.PathLike):
         return str
     return next((kind for kind in (Signatures, Signature, Networks) if issubclass(cls, kind)), object)
@@ -168,7 +175,7 @@ def _listed(items: list[Any], compute: partial[Signatures], read: partial[Networ
     """The signatures of a list. Items with no name are named by position, or by the next free number."""
     taken = {name for item in items if isinstance(item, Signatures) for name in item}
     position = 0
-    for kind, group in groupby(items, lambda item: _kind(type(item))):
+    for kind, group in groupby(items, _kind):
         run = list(group)
         if kind in (Signatures, Networks):
             parts = run if kind is Signatures else [compute(networks) for networks in run]
@@ -192,7 +199,7 @@ def _keyed(
         raise InputError(
             f"two keys both give the name {Counter(keys).most_common(1)[0][0]!r}, since names are text"
         )
-    for kind, group in groupby(zip(keys, items, strict=True), lambda pair: _kind(type(pair[1]))):
+    for kind, group in groupby(zip(keys, items, strict=True), lambda pair: _kind(pair[1])):
         named = dict(group)
         if kind is Signatures:
             yield from (Signatures(several.contents.prefixed(key)) for key, several in named.items())

@@ -103,7 +103,7 @@ def density(
         len(names) > MOST_PLAIN_CURVES if cumulative is None else true_or_false("cumulative", cumulative)
     )
 
-    curves = [_curve(*histograms[row], n, cumulative) for row in rows]
+    curves = [_curve(histograms[row], n, cumulative) for row in rows]
     ax = _canvas.axes(ax, height=3.6)
     colours, few = _marks.colours(colouring, names), len(names) <= len(TOL_MUTED)
     width, alpha = (np.interp(len(names), [9, 60, 600], ends) for ends in ([1.4, 0.9, 0.4], [1, 0.8, 0.4]))
@@ -143,8 +143,9 @@ def _step(n: int) -> float:
     return 2 / ((n - 1) * (n - 2))
 
 
-def _curve(edges: Any, probabilities: Any, n: int, cumulative: bool) -> Points:
+def _curve(histogram: tuple[Any, Any], n: int, cumulative: bool) -> Points:
     """The points of one line: densities, and their probabilities or cumulative probabilities."""
+    edges, probabilities = histogram
     extra, most = (edges.astype(np.int64) - (n - 1)).tolist(), round(1 / _step(n))
     # The neighbours of each value are drawn too, or a line would pass over those that never occur.
     shares = {near: 0.0 for value in extra for near in (value - 1, value + 1) if 0 <= near <= most}
