@@ -168,3 +168,16 @@ def test_the_names_may_be_in_any_column_and_a_stray_column_is_named(tmp_path, te
     else:
         with pytest.raises(nt.InputError, match=problem):
             nt.compare(path, metric="precomputed")
+
+
+@pytest.mark.parametrize("metric", ["ks", "jensenshannon", "netsimile"])
+def test_distances_are_the_same_before_and_after_a_tree(monkeypatch, metric):
+    monkeypatch.setattr(graphs, "CELLS_AT_ONCE", 30)
+    random = np.random.default_rng(0)
+    comparison = nt.compare(
+        [random.integers(size, size=(2 * size, 2)) for size in range(4, 16)], metric=metric
+    )
+    for n in (None, 3, 8) if comparison.sizes else (None,):
+        before = comparison.distances(n)
+        comparison.upgma(n)
+        assert comparison.distances(n).equals(before)

@@ -220,9 +220,7 @@ class Comparison:
 
         :meta private:
         """
-        rows = np.array(
-            sorted(np.flatnonzero(self.included(n)).tolist(), key=self.names.__getitem__), np.int64
-        )
+        rows = self._rows_by_name(n)
         check_count(len(rows))
         latest = self._latest
         if latest is None or latest[0] != n:
@@ -252,12 +250,9 @@ class Comparison:
         """
         check_count(count := len(self.names))
         pairs, latest = self.pairs(n, statistic=statistic), self._latest
-        if self.definition.has_kernel and latest is not None:
-            # These metrics can take far longer to compute again than to copy from the last result.
-            from scipy.spatial.distance import squareform
-
-            ranks = np.argsort(self.condensed()[0])
-            return self._frame(squareform(latest[1])[np.ix_(ranks, ranks)])
+        if latest is not None and latest[0] == n and statistic is None and self.included(n).all():
+            # A copy costs about as much as the quickest distances, and far less than the others.
+            return self._frame(graphs.square(latest[1], self._rows_by_name(n)))
         return self._frame(pairs.square(np.arange(count)))
 
     def bounds(self, n: int | None = None) -> pd.DataFrame:
@@ -533,6 +528,10 @@ class Comparison:
         rows, square = self._square_by_name(n)
         names, order = self._names_in_order(rows), np.argsort(rows)
         return KernelFrame(scaling.kernel(square)[np.ix_(order, order)], names, names, copy=False)
+
+    def _rows_by_name(self, n: int | None) -> NDArray[np.int64]:
+        rows = np.flatnonzero(self.included(n)).tolist()
+        return np.array(sorted(rows, key=self.names.__getitem__), np.int64)
 
     def _square_by_name(self, n: int | None) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
         from scipy.spatial.distance import squareform

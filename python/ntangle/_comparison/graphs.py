@@ -53,6 +53,19 @@ def block(
     return np.where(low == high, 0.0, condensed[_row_offsets(count)[low] + high])
 
 
+def square(condensed: NDArray[np.float64], places: Positions) -> NDArray[np.float64]:
+    """The square matrix in which item ``i`` has the row and the column ``places[i]``, made without a copy."""
+    count = len(places)
+    matrix = np.zeros((count, count))
+    for item, start in enumerate(row_starts(count).tolist()):
+        matrix[places[item]][places[item + 1 :]] = condensed[start : start + count - item - 1]
+    # Each pair now stands on one side of the diagonal, and has a zero on the other.
+    for rows in row_blocks(count):
+        upper, lower = matrix[rows, rows.start :], matrix[rows.start :, rows].T
+        upper[:] = lower[:] = upper + lower
+    return matrix
+
+
 def smallest(condensed: NDArray[np.float64], count: int) -> Positions:
     """The ``count`` closest pairs, in order. Of equally close pairs, the earlier comes first."""
     best = np.empty(0, np.int64)
