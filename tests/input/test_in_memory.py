@@ -187,4 +187,4 @@ def test_networks_show_themselves_in_a_notebook():
     assert networks._ipython_key_completions_() == ["<i>"]
     whole, one = networks._repr_html_(), networks["<i>"]._repr_html_()
     assert "&lt;i&gt;" in whole and "<i>" not in whole and "loops" in whole and "repeats" not in whole
-    assert "It is directed and unweighted." in one and "&lt;b&gt;" in one and "loops: 1" in one
+    assert "It is directed and unweighted." in one and "&lt;b&gt;" in one and "loops" in one

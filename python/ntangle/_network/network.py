@@ -249,14 +249,14 @@ class Network:
         return f"<Network: {self.num_nodes:,} nodes, {self.num_edges:,} edges>"
 
     def _repr_html_(self) -> str:
+        import pandas as pd
+
         kind = ["directed" if self.directed else "undirected", "weighted" if self.weighted else "unweighted"]
         sentences = [f"It is {listed(kind + ['bipartite'] * (self._sides is not None))}."]
         for owner, attributes in (("nodes", self._attributes), ("edges", self._edge_attributes)):
             if attributes:
                 sentences.append(f"Its {owner} have the attributes {listed(attributes, spell=repr)}.")
-        if counts := [f"{name}: {count}" for name, count in self.audit.items() if count]:
-            sentences.append(f"Its audit has {'; '.join(counts)}.")
-        return notebook_html(self, sentences)
+        return notebook_html(self, sentences, pd.DataFrame(self.audit, index=["audit"]))
 
 
 def _records(columns: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:

@@ -2,12 +2,12 @@
 
 use ntangle_core::Error;
 use ntangle_core::text::{
-    Document, Values, Weights, adjacency, dimacs, dot, gexf, gml, graph6, graphml, metis, pajek, tu,
+    AttributeValues, Document, Weights, adjacency, dimacs, dot, gexf, gml, graph6, graphml, metis, pajek, tu,
 };
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use super::{Limits, column};
+use super::{PyLimits, column};
 use crate::graph::PyListing;
 use crate::run::run;
 
@@ -18,8 +18,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(read_tu, module)?)
 }
 
-type Columns<'py> = Vec<(String, Bound<'py, PyAny>)>;
-type Parts<'py> = (PyListing, Columns<'py>, Columns<'py>, Option<usize>, Vec<String>);
+type NamedColumns<'py> = Vec<(String, Bound<'py, PyAny>)>;
+type Parts<'py> = (PyListing, NamedColumns<'py>, NamedColumns<'py>, Option<usize>, Vec<String>);
 
 /// For each graph: its listing, node attributes, edge attributes, the size of its first side, and notes.
 ///
@@ -30,7 +30,7 @@ fn read_documents<'py>(
     format: &str,
     text: &[u8],
     weight: Option<&str>,
-    limits: Limits,
+    limits: PyLimits,
     threads: Option<usize>,
 ) -> PyResult<Vec<Parts<'py>>> {
     let choice = weight.map_or(Weights::Usual, |name| {
@@ -50,7 +50,7 @@ fn read_documents<'py>(
         };
         read(text, choice, limits.into(), control)
     })?;
-    let columns = |named: Vec<(String, Values)>| -> PyResult<Columns<'py>> {
+    let columns = |named: Vec<(String, AttributeValues)>| -> PyResult<NamedColumns<'py>> {
         named.into_iter().map(|(name, values)| Ok((name, column(py, values)?))).collect()
     };
     let parts = |Document { listing, attributes, edge_attributes, remarks, first_side, notes }| {
@@ -64,7 +64,7 @@ fn read_documents<'py>(
 fn read_graph6(
     py: Python<'_>,
     text: &[u8],
-    limits: Limits,
+    limits: PyLimits,
     threads: Option<usize>,
 ) -> PyResult<Vec<PyListing>> {
     let listings = run(py, threads, None, |control| graph6::read(text, limits.into(), control))?;
@@ -75,7 +75,7 @@ fn read_graph6(
 fn read_tu_indicator<'py>(
     py: Python<'py>,
     text: &[u8],
-    limits: Limits,
+    limits: PyLimits,
     threads: Option<usize>,
 ) -> PyResult<Bound<'py, PyArray1<u32>>> {
     Ok(run(py, threads, None, |control| tu::read_indicator(text, limits.into(), control))?.into_pyarray(py))
@@ -86,7 +86,7 @@ fn read_tu(
     py: Python<'_>,
     text: &[u8],
     graph_of: PyReadonlyArray1<'_, u32>,
-    limits: Limits,
+    limits: PyLimits,
     threads: Option<usize>,
 ) -> PyResult<(Vec<PyListing>, Vec<tu::Run>)> {
     let graph_of = graph_of.as_slice()?;

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 use crate::run::run;
 
+/// Each thread reads one huge page at a time.
 const PIECE: usize = 2 << 20;
 
 /// The first `size` bytes of a file.

@@ -6,7 +6,7 @@ mod objects;
 mod tables;
 
 use ntangle_core::graph::{MAX_EDGES, MAX_NODES};
-use ntangle_core::text::{self, Values};
+use ntangle_core::text::{self, AttributeValues};
 use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -20,24 +20,24 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 /// Python's `Limits`.
 #[derive(FromPyObject, Clone, Copy)]
-struct Limits {
+struct PyLimits {
     nodes: u64,
     edges: u64,
 }
 
-impl From<Limits> for text::Limits {
-    fn from(Limits { nodes, edges }: Limits) -> Self {
+impl From<PyLimits> for text::Limits {
+    fn from(PyLimits { nodes, edges }: PyLimits) -> Self {
         text::Limits { nodes: nodes.min(MAX_NODES as u64), edges: edges.min(MAX_EDGES as u64) }
     }
 }
 
 /// Numbers as an array, and anything else as a list with `None` for what is missing.
-fn column(py: Python<'_>, values: Values) -> PyResult<Bound<'_, PyAny>> {
+fn column(py: Python<'_>, values: AttributeValues) -> PyResult<Bound<'_, PyAny>> {
     Ok(match values {
-        Values::Integers(values) => values.into_pyarray(py).into_any(),
-        Values::Numbers(values) => values.into_pyarray(py).into_any(),
-        Values::Flags(values) => PyList::new(py, values)?.into_any(),
-        Values::Text(texts) => {
+        AttributeValues::Integers(values) => values.into_pyarray(py).into_any(),
+        AttributeValues::Numbers(values) => values.into_pyarray(py).into_any(),
+        AttributeValues::Flags(values) => PyList::new(py, values)?.into_any(),
+        AttributeValues::Text(texts) => {
             PyList::new(py, texts.strings().map(|text| (!text.is_empty()).then_some(text)))?.into_any()
         }
     })

@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyList;
 use rayon::prelude::*;
 
-use super::{Limits, column};
+use super::{PyLimits, column};
 use crate::graph::PyListing;
 use crate::run::{run, to_python};
 
@@ -29,14 +29,14 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 /// Python's `Dialect`. A space stands for any run of spaces and tabs.
 #[derive(FromPyObject, Clone, Copy)]
-struct Dialect {
+struct PyDialect {
     separator: char,
     quote: char,
     hash_values: bool,
 }
 
-impl From<Dialect> for rows::Dialect {
-    fn from(Dialect { separator, quote, hash_values }: Dialect) -> Self {
+impl From<PyDialect> for rows::Dialect {
+    fn from(PyDialect { separator, quote, hash_values }: PyDialect) -> Self {
         rows::Dialect {
             separator: (separator != ' ').then_some(separator as u8),
             quote: quote as u8,
@@ -54,7 +54,7 @@ fn decimal(mark: Option<char>) -> Decimal {
 fn split_rows<'py>(
     py: Python<'py>,
     text: &[u8],
-    dialect: Dialect,
+    dialect: PyDialect,
     start: usize,
     stop: usize,
     count: usize,
@@ -72,7 +72,7 @@ fn split_rows<'py>(
 
 /// The number of fields in each of the first rows, as far as they can be read.
 #[pyfunction]
-fn row_widths(text: &[u8], dialect: Dialect, start: usize, count: usize) -> Vec<usize> {
+fn row_widths(text: &[u8], dialect: PyDialect, start: usize, count: usize) -> Vec<usize> {
     let mut rows = RowReader::new(text, start.min(text.len()), dialect.into());
     std::iter::from_fn(|| (rows.advance(text.len()) == Ok(true)).then_some(rows.fields.len()))
         .take(count)
@@ -98,8 +98,8 @@ fn parse_numbers<'py>(
 
 /// Python's `EdgeLayout`.
 #[derive(FromPyObject)]
-struct EdgeLayout {
-    dialect: Dialect,
+struct PyEdgeLayout {
+    dialect: PyDialect,
     start: usize,
     width: (usize, usize),
     ends: [usize; 2],
@@ -119,11 +119,11 @@ type Edges<'py> = (PyListing, Vec<Bound<'py, PyAny>>, Bound<'py, PyArray1<usize>
 fn read_edges<'py>(
     py: Python<'py>,
     text: &[u8],
-    layout: EdgeLayout,
-    limits: Limits,
+    layout: PyEdgeLayout,
+    limits: PyLimits,
     threads: Option<usize>,
 ) -> PyResult<Edges<'py>> {
-    let EdgeLayout {
+    let PyEdgeLayout {
         dialect,
         start,
         width,
@@ -137,7 +137,7 @@ fn read_edges<'py>(
         names,
     } = layout;
     let (dialect, decimal) = (dialect.into(), decimal(mark));
-    let layout = edges::Layout {
+    let layout = edges::EdgeLayout {
         dialect,
         start,
         width,
@@ -158,7 +158,7 @@ fn read_edges<'py>(
 /// A file's place in the call, its links, any third column, and its `ends` and `first`.
 type Member<'py> = (usize, PyListing, Option<Bound<'py, PyArray1<f64>>>, [usize; 2], Option<[String; 2]>);
 /// The length of the lines above the links, and the files.
-type Family<'py> = (usize, Vec<Member<'py>>);
+type FamilyMembers<'py> = (usize, Vec<Member<'py>>);
 
 /// Reads the files of under `most` bytes that are plain edge lists, in parallel, and sorts them into families.
 #[pyfunction]
@@ -166,9 +166,9 @@ fn read_plain_lists(
     py: Python<'_>,
     paths: Vec<PathBuf>,
     most: usize,
-    limits: Limits,
+    limits: PyLimits,
     threads: Option<usize>,
-) -> PyResult<Vec<Family<'_>>> {
+) -> PyResult<Vec<FamilyMembers<'_>>> {
     let lists: Vec<_> = run(py, threads, None, |control| {
         let read = |text: &mut Vec<u8>, path: &PathBuf| {
             control.check()?;
@@ -193,8 +193,8 @@ fn read_plain_lists(
 
 /// Python's `MatrixLayout`.
 #[derive(FromPyObject)]
-struct MatrixLayout {
-    dialect: Dialect,
+struct PyMatrixLayout {
+    dialect: PyDialect,
     start: usize,
     labels: Option<usize>,
     first: usize,
@@ -209,13 +209,19 @@ type Cells<'py> = (usize, Bound<'py, PyList>, Bound<'py, PyArray2<u32>>, Bound<'
 fn read_matrix<'py>(
     py: Python<'py>,
     text: &[u8],
-    layout: MatrixLayout,
-    limits: Limits,
+    layout: PyMatrixLayout,
+    limits: PyLimits,
     threads: Option<usize>,
 ) -> PyResult<Cells<'py>> {
-    let MatrixLayout { dialect, start, labels, first, columns, decimal: mark } = layout;
-    let layout =
-        matrix::Layout { dialect: dialect.into(), start, labels, first, columns, decimal: decimal(mark) };
+    let PyMatrixLayout { dialect, start, labels, first, columns, decimal: mark } = layout;
+    let layout = matrix::MatrixLayout {
+        dialect: dialect.into(),
+        start,
+        labels,
+        first,
+        columns,
+        decimal: decimal(mark),
+    };
     let matrix = run(py, threads, None, |control| matrix::read(text, &layout, limits.into(), control))?;
     let cells = matrix.cells.into_flattened().into_pyarray(py).reshape([matrix.values.len(), 2])?;
     Ok((matrix.rows, PyList::new(py, matrix.labels.strings())?, cells, matrix.values.into_pyarray(py)))

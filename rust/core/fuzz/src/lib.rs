@@ -5,7 +5,7 @@
 use ntangle_core::graph::{Listing, clean};
 use ntangle_core::text::number::Decimal;
 use ntangle_core::text::rows::Dialect;
-use ntangle_core::text::{self, Document, Limits, Values, Weights};
+use ntangle_core::text::{self, AttributeValues, Document, Limits, Weights};
 use ntangle_core::{Control, Result};
 
 const LIMITS: Limits = Limits { nodes: 10_000, edges: 100_000 };
@@ -30,13 +30,13 @@ fn split(data: &[u8]) -> (usize, Dialect, String) {
 pub fn edges(data: &[u8]) {
     let (choice, dialect, body) = split(data);
     let weight = (choice & 1 != 0).then_some(2);
-    let layout = text::edges::Layout {
+    let layout = text::edges::EdgeLayout {
         width: (2 + (choice & 1), 3),
         weight,
         weight_key: (choice & 2 != 0).then(|| "weight".into()),
         float_ids: [choice & 4 != 0; 2],
         decimal: if choice & 8 != 0 { Decimal::Comma } else { Decimal::Unknown },
-        ..text::edges::Layout::pairs(dialect)
+        ..text::edges::EdgeLayout::pairs(dialect)
     };
     let read = |layout| {
         let listing = text::edges::read(body.as_bytes(), layout, LIMITS, Control::unwatched()).ok()?.listing;
@@ -45,7 +45,7 @@ pub fn edges(data: &[u8]) {
         Some((listing.ids, listing.links, weights))
     };
     // Asking for an extra column turns off the fast path, which must change nothing.
-    assert_eq!(read(&layout), read(&text::edges::Layout { extras: vec![0], ..layout.clone() }));
+    assert_eq!(read(&layout), read(&text::edges::EdgeLayout { extras: vec![0], ..layout.clone() }));
 }
 
 /// This reader takes a file's bytes as they are, so they need not be UTF-8.
@@ -60,7 +60,7 @@ pub fn plain_list(data: &[u8]) {
 pub fn matrix(data: &[u8]) {
     let (choice, dialect, body) = split(data);
     let (labelled, columns) = (choice & 1 != 0, 1 + choice / 2 % 4);
-    let layout = text::matrix::Layout {
+    let layout = text::matrix::MatrixLayout {
         dialect,
         start: 0,
         labels: labelled.then_some(0),
@@ -95,9 +95,9 @@ pub fn tu(data: &[u8]) {
     }
 }
 
-pub type Reader = fn(&[u8], Weights, Limits, Control) -> Result<Vec<Document>>;
+pub type DocumentParser = fn(&[u8], Weights, Limits, Control) -> Result<Vec<Document>>;
 
-fn documents(data: &[u8], read: Reader) {
+fn documents(data: &[u8], read: DocumentParser) {
     let body = String::from_utf8_lossy(data);
     for choice in [Weights::Usual, Weights::Undecided] {
         for document in read(body.as_bytes(), choice, LIMITS, Control::unwatched()).into_iter().flatten() {
@@ -111,12 +111,12 @@ fn documents(data: &[u8], read: Reader) {
     }
 }
 
-fn length(values: &Values) -> usize {
+fn length(values: &AttributeValues) -> usize {
     match values {
-        Values::Integers(values) => values.len(),
-        Values::Numbers(values) => values.len(),
-        Values::Flags(values) => values.len(),
-        Values::Text(values) => values.len(),
+        AttributeValues::Integers(values) => values.len(),
+        AttributeValues::Numbers(values) => values.len(),
+        AttributeValues::Flags(values) => values.len(),
+        AttributeValues::Text(values) => values.len(),
     }
 }
 

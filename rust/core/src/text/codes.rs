@@ -13,11 +13,16 @@ use crate::graph::{Listing, NodeIds, expect};
 use crate::{Control, Result};
 
 pub const INTERNED: u32 = 1 << 31;
+/// A thread takes this many codes at a time, and looks for Ctrl-C in between.
 const CHUNK: usize = 1 << 16;
+/// This many text ids are interned together, so that their lookups wait for memory at the same time.
+const MOST_WAITING: usize = 256;
+/// Integer ids are ranked by a bitmap if it has at most this many bits for each end, and else by a hash table.
+const BITS_AN_END: usize = 64;
 
 /// The links of one stretch of the input. Call `settle` after the last.
 #[derive(Default)]
-pub struct Coded<'a> {
+pub struct CodedLinks<'a> {
     pub links: Vec<[u32; 2]>,
     pub interner: Interner,
     /// Ids that wait to be interned together, and which end of which link each is.
@@ -25,15 +30,13 @@ pub struct Coded<'a> {
     ends: Vec<usize>,
 }
 
-impl<'a> Coded<'a> {
+impl<'a> CodedLinks<'a> {
     #[inline]
     pub fn push(&mut self, link: [Field<'a>; 2]) {
         let mut codes = [0; 2];
         for (side, id) in link.into_iter().enumerate() {
-            match number::digits(&id) {
-                Some(value) if value < u64::from(INTERNED) && (id[0] != b'0' || id.len() == 1) => {
-                    codes[side] = value as u32
-                }
+            match number::plain_integer(&id) {
+                Some(value) if value < u64::from(INTERNED) => codes[side] = value as u32,
                 _ => {
                     self.waiting.push(id);
                     self.ends.push(2 * self.links.len() + side);
@@ -41,7 +44,7 @@ impl<'a> Coded<'a> {
             }
         }
         self.links.push(codes);
-        if self.waiting.len() >= 256 {
+        if self.waiting.len() >= MOST_WAITING {
             self.settle();
         }
     }
@@ -56,9 +59,9 @@ impl<'a> Coded<'a> {
 }
 
 /// Joins the stretches, and numbers their nodes: small integers by value, then the rest.
-pub fn numbered(parts: Vec<Coded>, control: Control) -> Result<(NodeIds, Vec<[u32; 2]>)> {
+pub fn numbered(parts: Vec<CodedLinks>, control: Control) -> Result<(NodeIds, Vec<[u32; 2]>)> {
     let mut parts = parts.into_iter();
-    let Coded { mut links, mut interner, .. } = parts.next().unwrap_or_default();
+    let CodedLinks { mut links, mut interner, .. } = parts.next().unwrap_or_default();
     for mut part in parts {
         let mut shared = Vec::with_capacity(part.interner.texts.len());
         for ids in part.interner.texts.iter().collect::<Vec<_>>().chunks(CHUNK) {
@@ -93,7 +96,7 @@ fn rank_integers(links: &mut [[u32; 2]], only_integers: bool, control: Control) 
         ends.par_chunks(CHUNK).filter_map(|chunk| chunk.iter().map(|&code| code as i32).max()).max();
     let span = (i64::from(highest.unwrap_or(-1).max(-1)) + 1) as usize;
     let place = |code: u32, count: usize| code - INTERNED + count as u32;
-    if span > 64 * ends.len() {
+    if span > BITS_AN_END * ends.len() {
         let mut seen = HashSet::default();
         control.for_each(ends.iter().filter(|&&code| code < INTERNED), |&code| _ = seen.insert(code))?;
         let mut values: Vec<u32> = seen.into_iter().collect();
@@ -151,7 +154,7 @@ pub fn from_integer_pairs(
     pairs: impl ExactSizeIterator<Item = [i64; 2]>,
     control: Control,
 ) -> Result<(NodeIds, Vec<[u32; 2]>)> {
-    let mut coded = Coded::default();
+    let mut coded = CodedLinks::default();
     expect(&mut coded.links, pairs.len());
     control.for_each(pairs, |pair| {
         if pair.iter().all(|id| (0..i64::from(INTERNED)).contains(id)) {

@@ -13,7 +13,7 @@ pub enum Kind {
 }
 
 #[derive(Debug, Clone, Default)]
-pub struct Column {
+pub struct AttributeColumn {
     pub name: String,
     pub kind: Kind,
     pub default: Vec<u8>,
@@ -22,7 +22,7 @@ pub struct Column {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Values {
+pub enum AttributeValues {
     Integers(Vec<i64>),
     /// NaN where missing.
     Numbers(Vec<f64>),
@@ -31,9 +31,9 @@ pub enum Values {
     Text(Texts),
 }
 
-impl Column {
+impl AttributeColumn {
     pub fn new(name: &[u8], kind: Kind) -> Self {
-        Column { name: String::from_utf8_lossy(name).into(), kind, ..Column::default() }
+        AttributeColumn { name: String::from_utf8_lossy(name).into(), kind, ..AttributeColumn::default() }
     }
 
     /// A later value for a row replaces an earlier one.
@@ -47,7 +47,7 @@ impl Column {
         self.rows.len()
     }
 
-    pub fn values(&self, count: usize) -> Values {
+    pub fn values(&self, count: usize) -> AttributeValues {
         let mut latest = vec![u32::MAX; count];
         for (&row, index) in self.rows.iter().zip(0..).filter(|(row, _)| (**row as usize) < count) {
             latest[row as usize] = index;
@@ -59,15 +59,15 @@ impl Column {
         let real = |cell| number::parse(cell, Decimal::Unknown);
         let flag = |cell| real(cell).map(|value| (!value.is_nan()).then_some(value != 0.0));
         let typed = match self.kind {
-            Kind::Number => (cells().map(integer).collect::<Option<_>>().map(Values::Integers))
-                .or_else(|| cells().map(real).collect::<Option<_>>().map(Values::Numbers)),
-            Kind::Flag => cells().map(flag).collect::<Option<_>>().map(Values::Flags),
+            Kind::Number => (cells().map(integer).collect::<Option<_>>().map(AttributeValues::Integers))
+                .or_else(|| cells().map(real).collect::<Option<_>>().map(AttributeValues::Numbers)),
+            Kind::Flag => cells().map(flag).collect::<Option<_>>().map(AttributeValues::Flags),
             Kind::Text => None,
         };
         typed.unwrap_or_else(|| {
             let mut texts = Texts::default();
             cells().for_each(|cell| texts.push(cell));
-            Values::Text(texts)
+            AttributeValues::Text(texts)
         })
     }
 }

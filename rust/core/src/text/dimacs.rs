@@ -3,7 +3,7 @@
 //! `e u v [weight]` is an edge, `a u v [weight]` an arc, `n node value` a node's value and `c` a comment. An arc of
 //! a minimum-cost flow has three values, none of which is its weight. The PACE challenges leave out the `e`.
 
-use super::elements::{Columns, Document, Weights, if_mixed, node_from_one};
+use super::elements::{AttributeColumns, Document, Weights, if_mixed, node_from_one};
 use super::number::{self, Decimal};
 use super::{Kind, Limits, fault, lines, quoted, words};
 use crate::graph::{Listing, NodeIds, Remarks};
@@ -21,7 +21,8 @@ pub fn read(text: &[u8], _: Weights, limits: Limits, control: Control) -> Result
     limits.check(nodes, promised)?;
 
     let (mut links, mut weights, mut one_way, mut weighted) = (Vec::new(), Vec::new(), Vec::new(), false);
-    let (mut of_nodes, mut of_links, mut fields) = (Columns::default(), Columns::default(), Vec::new());
+    let (mut of_nodes, mut of_links, mut fields) =
+        (AttributeColumns::default(), AttributeColumns::default(), Vec::new());
     for (at, line) in lines {
         control.check()?;
         let node = |field| node_from_one(field, nodes).map_err(|problem| fault(text, at, problem));
@@ -32,8 +33,8 @@ pub fn read(text: &[u8], _: Weights, limits: Limits, control: Control) -> Result
             [letter @ (b"e" | b"a"), u, v, ref values @ ..] if matches!(values.len(), 0 | 1 | 3) => {
                 let mut weight = 1.0;
                 if let [value] = values {
-                    let refused = || fault(text, at, format!("the weight {}", number::refusal(value)));
-                    (weight, weighted) = (number::parse(value, Decimal::Point).ok_or_else(refused)?, true);
+                    let value = number::required(value, Decimal::Point, "the weight");
+                    (weight, weighted) = (value.map_err(|problem| fault(text, at, problem))?, true);
                 } else {
                     for (name, value) in ["lower", "capacity", "cost"].into_iter().zip(values) {
                         of_links.named(name.as_bytes(), Kind::Number).set(links.len(), value);

@@ -1,16 +1,22 @@
 //! The body of an edge table, once its layout is known.
+//!
+//! Each thread reads a stretch of lines, and the stretches are joined in order, so the result does not depend
+//! on the number of threads. Rows of two small integers take a fast path, `PlainRows`. The cost is linear.
 
-use super::codes::{Coded, numbered};
-use super::extra::Extra;
+use super::codes::{CodedLinks, numbered};
+use super::extra::ExtraColumn;
 use super::number::{self, Decimal};
 use super::plain_rows::PlainRows;
 use super::rows::{Dialect, Field, RowReader, in_stretches};
-use super::{Kind, Limits, Values, quoted};
+use super::{AttributeValues, Kind, Limits, quoted};
 use crate::graph::{Listing, expect};
 use crate::{Control, Result};
 
+/// Ctrl-C and the limits are checked after this many bytes, which take about a millisecond.
+const CHECKED_BYTES: usize = 1 << 18;
+
 #[derive(Debug, Clone)]
-pub struct Layout {
+pub struct EdgeLayout {
     pub dialect: Dialect,
     /// Where the first row starts.
     pub start: usize,
@@ -35,7 +41,7 @@ pub struct Layout {
 #[derive(Debug)]
 pub struct EdgeTable {
     pub listing: Listing,
-    pub extras: Vec<Values>,
+    pub extras: Vec<AttributeValues>,
     /// Where each link's row starts, if there are extras.
     pub starts: Vec<usize>,
     pub tight_comments: usize,
@@ -43,17 +49,17 @@ pub struct EdgeTable {
 
 #[derive(Default)]
 pub(super) struct Stretch<'a> {
-    pub coded: Coded<'a>,
+    pub coded: CodedLinks<'a>,
     pub weights: Vec<f64>,
-    pub extras: Vec<Extra>,
+    pub extras: Vec<ExtraColumn>,
     pub starts: Vec<usize>,
     tight_comments: usize,
 }
 
-impl Layout {
+impl EdgeLayout {
     /// Two columns, and no header.
     pub fn pairs(dialect: Dialect) -> Self {
-        Layout {
+        EdgeLayout {
             dialect,
             start: 0,
             width: (2, 2),
@@ -69,7 +75,7 @@ impl Layout {
     }
 }
 
-pub fn read(text: &[u8], layout: &Layout, limits: Limits, control: Control) -> Result<EdgeTable> {
+pub fn read(text: &[u8], layout: &EdgeLayout, limits: Limits, control: Control) -> Result<EdgeTable> {
     let mut stretches = read_stretches(text, layout, limits, control)?;
     let count: usize = stretches.iter().map(|stretch| stretch.coded.links.len()).sum();
     limits.check(0, count as u64)?;
@@ -80,7 +86,7 @@ pub fn read(text: &[u8], layout: &Layout, limits: Limits, control: Control) -> R
     for (index, &column) in layout.extras.iter().enumerate() {
         let kind = if layout.names == Some(column) { Kind::Text } else { Kind::Number };
         let parts = stretches.iter_mut().map(|stretch| std::mem::take(&mut stretch.extras[index]));
-        extras.push(Extra::joined(parts.collect(), kind, control)?);
+        extras.push(ExtraColumn::joined(parts.collect(), kind, control)?);
     }
     let mut parts = stretches.iter_mut().map(|stretch| std::mem::take(&mut stretch.weights));
     let mut weights = parts.next().unwrap_or_default();
@@ -95,7 +101,7 @@ pub fn read(text: &[u8], layout: &Layout, limits: Limits, control: Control) -> R
 
 pub(super) fn read_stretches<'a>(
     text: &'a [u8],
-    layout: &Layout,
+    layout: &EdgeLayout,
     limits: Limits,
     control: Control,
 ) -> Result<Vec<Stretch<'a>>> {
@@ -104,11 +110,11 @@ pub(super) fn read_stretches<'a>(
     let plain = PlainRows::of(layout, least);
     in_stretches(text, layout.start, layout.dialect, |rows, stop| {
         let mut stretch =
-            Stretch { extras: vec![Extra::default(); layout.extras.len()], ..Stretch::default() };
+            Stretch { extras: vec![ExtraColumn::default(); layout.extras.len()], ..Stretch::default() };
         let from = rows.at;
         while rows.at < stop {
             let is_first = rows.at == from;
-            let pause = stop.min(rows.at + (1 << 18));
+            let pause = stop.min(rows.at + CHECKED_BYTES);
             while rows.at < pause {
                 if let Some(plain) = &plain
                     && text[rows.at].is_ascii_digit()
@@ -122,7 +128,8 @@ pub(super) fn read_stretches<'a>(
             }
             stretch.coded.settle();
             if is_first && rows.at < stop {
-                // The first stretch will take in the others.
+                // Room is reserved from the rate so far, with an eighth to spare. The first stretch gets room
+                // for the whole file, since the others are appended to it.
                 let left = if from == layout.start { text.len() } else { stop } - rows.at;
                 let more = |so_far: usize| (left / (rows.at - from) + 1) * so_far * 9 / 8;
                 let (links, weights) = (more(stretch.coded.links.len()), more(stretch.weights.len()));
@@ -138,7 +145,7 @@ pub(super) fn read_stretches<'a>(
 
 /// A repeat of the header, or a row of totals.
 #[inline]
-fn is_not_a_link(fields: &[Field], layout: &Layout) -> bool {
+fn is_not_a_link(fields: &[Field], layout: &EdgeLayout) -> bool {
     let [source, target] = layout.ends.map(|column| fields.get(column).map_or(&[][..], |field| field));
     if source.is_empty() || target.is_empty() {
         let label = fields.iter().find(|field| !field.is_empty()).map(|field| field.to_ascii_lowercase());
@@ -153,7 +160,7 @@ fn is_not_a_link(fields: &[Field], layout: &Layout) -> bool {
 
 impl<'a> Stretch<'a> {
     #[inline]
-    fn add(&mut self, rows: &RowReader<'a>, layout: &Layout) -> Result<()> {
+    fn add(&mut self, rows: &RowReader<'a>, layout: &EdgeLayout) -> Result<()> {
         let end =
             |side: usize, name: &str| match &rows.fields[layout.ends[side]] {
                 id if id.is_empty() => Err(rows.fault(format!("the {name} is empty"))),
@@ -165,8 +172,8 @@ impl<'a> Stretch<'a> {
         if let Some(column) = layout.weight {
             let cell = &rows.fields[column];
             let cell = layout.weight_key.as_ref().map_or(&cell[..], |key| dict_value(cell, key));
-            let refused = || rows.fault(format!("the weight {}", number::refusal(cell)));
-            self.weights.push(number::parse(cell, layout.decimal).ok_or_else(refused)?);
+            let weight = number::required(cell, layout.decimal, "the weight");
+            self.weights.push(weight.map_err(|problem| rows.fault(problem))?);
         }
         if !layout.extras.is_empty() {
             self.starts.push(rows.start);

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::interner::Interner;
 use super::number::{self, Decimal};
-use super::{Column, Kind, Limits, Values, quoted};
+use super::{AttributeColumn, AttributeValues, Kind, Limits, Parsed, quoted};
 use crate::graph::{Listing, Remarks, ensure_room};
 use crate::{Error, Result};
 
@@ -15,9 +15,9 @@ pub const CELLS_A_VALUE: usize = 16;
 #[derive(Debug)]
 pub struct Document {
     pub listing: Listing,
-    pub attributes: Vec<(String, Values)>,
+    pub attributes: Vec<(String, AttributeValues)>,
     /// The values of the links, less the one that is their weight.
-    pub edge_attributes: Vec<(String, Values)>,
+    pub edge_attributes: Vec<(String, AttributeValues)>,
     pub remarks: Remarks,
     /// The size of the first side of a two-mode network.
     pub first_side: Option<usize>,
@@ -39,14 +39,14 @@ impl Document {
 }
 
 /// The index of a node in a format that numbers its `count` nodes from 1.
-pub(super) fn node_from_one(field: &[u8], count: u64) -> std::result::Result<u32, String> {
+pub(super) fn node_from_one(field: &[u8], count: u64) -> Parsed<u32> {
     let number = number::digits(field).filter(|number| (1..=count).contains(number));
     number
         .map(|number| number as u32 - 1)
         .ok_or_else(|| format!("{} is not a vertex from 1 to {count}", quoted(field)))
 }
 
-/// `one_way` if it has both arcs and edges, and otherwise nothing.
+/// Which links are arcs, if there are both arcs and edges. Otherwise the list is not needed, and is empty.
 pub(super) fn if_mixed(one_way: Vec<bool>) -> Vec<bool> {
     if one_way.contains(&true) && one_way.contains(&false) { one_way } else { Vec::new() }
 }
@@ -73,16 +73,16 @@ impl Weights<'_> {
 
 /// Columns by name, in order of first sight.
 #[derive(Default)]
-pub struct Columns {
+pub struct AttributeColumns {
     places: HashMap<Vec<u8>, usize>,
-    columns: Vec<Column>,
+    columns: Vec<AttributeColumn>,
 }
 
-impl Columns {
-    pub fn named(&mut self, name: &[u8], kind: Kind) -> &mut Column {
+impl AttributeColumns {
+    pub fn named(&mut self, name: &[u8], kind: Kind) -> &mut AttributeColumn {
         let place = self.places.get(name).copied().unwrap_or_else(|| {
             self.places.insert(name.to_vec(), self.columns.len());
-            self.columns.push(Column::new(name, kind));
+            self.columns.push(AttributeColumn::new(name, kind));
             self.columns.len() - 1
         });
         let column = &mut self.columns[place];
@@ -93,8 +93,8 @@ impl Columns {
     }
 
     /// Refuses a table that would be huge and nearly empty, as when each node has names of its own.
-    pub fn finish(self, rows: usize, limits: Limits) -> Result<Vec<(String, Values)>> {
-        let filled: usize = self.columns.iter().map(Column::filled).sum();
+    pub fn finish(self, rows: usize, limits: Limits) -> Result<Vec<(String, AttributeValues)>> {
+        let filled: usize = self.columns.iter().map(AttributeColumn::filled).sum();
         let cells =
             self.columns.iter().map(|column| 1 + column.default.len() as u64 / 8).sum::<u64>() * rows as u64;
         if cells > limits.nodes + (CELLS_A_VALUE * filled) as u64 {
@@ -122,8 +122,8 @@ pub struct Elements<'a> {
     weights: Vec<(u32, f64)>,
     pub default_weight: f64,
     weighted: bool,
-    pub attributes: Columns,
-    pub edge_attributes: Columns,
+    pub attributes: AttributeColumns,
+    pub edge_attributes: AttributeColumns,
 }
 
 impl<'a> Elements<'a> {
@@ -139,8 +139,8 @@ impl<'a> Elements<'a> {
             weights: Vec::new(),
             default_weight: f64::NAN,
             weighted: false,
-            attributes: Columns::default(),
-            edge_attributes: Columns::default(),
+            attributes: AttributeColumns::default(),
+            edge_attributes: AttributeColumns::default(),
         }
     }
 
@@ -176,21 +176,14 @@ impl<'a> Elements<'a> {
     }
 
     /// A value of the latest edge.
-    pub fn edge_value(&mut self, name: &[u8], kind: Kind, cell: &[u8]) -> std::result::Result<(), String> {
+    pub fn edge_value(&mut self, name: &[u8], kind: Kind, cell: &[u8]) -> Parsed {
         self.links.len().checked_sub(1).map_or(Ok(()), |row| self.link_value(row, name, kind, cell))
     }
 
     /// A value of an edge. Of several weights in a row, as over time, the largest counts.
-    pub fn link_value(
-        &mut self,
-        row: usize,
-        name: &[u8],
-        kind: Kind,
-        cell: &[u8],
-    ) -> std::result::Result<(), String> {
+    pub fn link_value(&mut self, row: usize, name: &[u8], kind: Kind, cell: &[u8]) -> Parsed {
         if self.choice.is(name) {
-            let refused = || format!("the weight {}", number::refusal(cell));
-            let weight = number::parse(cell, Decimal::Unknown).ok_or_else(refused)?;
+            let weight = number::required(cell, Decimal::Unknown, "the weight")?;
             match self.weights.last_mut() {
                 Some((last, earlier)) if *last as usize == row => *earlier = earlier.max(weight),
                 _ => self.weights.push((row as u32, weight)),

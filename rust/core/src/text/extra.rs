@@ -1,37 +1,31 @@
 //! A further column of an edge table, such as its times.
 
-use super::{Column, Kind, Texts, Values, number};
+use super::{AttributeColumn, AttributeValues, Kind, Texts, number};
 use crate::{Control, Result};
 
-/// Its cells in one stretch: the plain integers that it starts with, and everything from the first other on.
+/// The column's cells in one stretch. They are kept as integers up to the first that is anything else.
 #[derive(Debug, Clone, Default)]
-pub struct Extra {
+pub struct ExtraColumn {
     pub integers: Vec<i64>,
     pub rest: Texts,
 }
 
-/// Digits that can be written again from their value.
-#[inline]
-pub fn plain_integer(cell: &[u8]) -> Option<i64> {
-    number::digits(cell).filter(|_| cell[0] != b'0' || cell.len() == 1).map(|value| value as i64)
-}
-
-impl Extra {
+impl ExtraColumn {
     pub fn push(&mut self, cell: &[u8]) {
-        match plain_integer(cell).filter(|_| self.rest.is_empty()) {
-            Some(value) => self.integers.push(value),
+        match number::plain_integer(cell).filter(|_| self.rest.is_empty()) {
+            Some(value) => self.integers.push(value as i64),
             None => self.rest.push(cell),
         }
     }
 
-    pub fn joined(parts: Vec<Extra>, kind: Kind, control: Control) -> Result<Values> {
+    pub fn joined(parts: Vec<ExtraColumn>, kind: Kind, control: Control) -> Result<AttributeValues> {
         if parts.iter().all(|part| part.rest.is_empty()) {
             let mut parts = parts.into_iter().map(|part| part.integers);
             let mut all = parts.next().unwrap_or_default();
             parts.for_each(|part| all.extend(part));
-            return Ok(Values::Integers(all));
+            return Ok(AttributeValues::Integers(all));
         }
-        let mut column = Column::new(b"", kind);
+        let mut column = AttributeColumn::new(b"", kind);
         for part in parts {
             control
                 .for_each(part.integers, |value| column.set(column.filled(), value.to_string().as_bytes()))?;

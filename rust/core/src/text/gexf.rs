@@ -3,15 +3,12 @@
 use quick_xml::events::BytesStart;
 
 use super::elements::{Document, Elements, Weights};
-use super::keys::{Keys, apply_defaults};
-use super::xml::{Step, Visitor, attributes, kind_of, required, walk};
-use super::{Kind, Limits};
+use super::keys::{EDGES, Keys, NODES, apply_defaults};
+use super::xml::{Visitor, attributes, kind_of, required, walk};
+use super::{Kind, Limits, Parsed};
 use crate::{Control, Error, Result};
 
-const NODES: usize = 0;
-const EDGES: usize = 1;
-
-struct Reader<'a> {
+struct GexfReader<'a> {
     choice: Weights<'a>,
     graphs: Vec<(Elements<'a>, [Keys; 2])>,
     directed: bool,
@@ -24,7 +21,7 @@ struct Reader<'a> {
 }
 
 pub fn read(text: &[u8], choice: Weights, limits: Limits, control: Control) -> Result<Vec<Document>> {
-    let mut reader = Reader {
+    let mut reader = GexfReader {
         choice,
         graphs: Vec::new(),
         directed: false,
@@ -48,8 +45,8 @@ pub fn read(text: &[u8], choice: Weights, limits: Limits, control: Control) -> R
     reader.graphs.into_iter().map(finish).collect()
 }
 
-impl Visitor for Reader<'_> {
-    fn open(&mut self, name: &str, tag: &BytesStart) -> Step {
+impl Visitor for GexfReader<'_> {
+    fn open(&mut self, name: &str, tag: &BytesStart) -> Parsed {
         if name == "graph" {
             self.graphs.push((Elements::new(self.choice), Default::default()));
             self.directed = attributes(tag, ["defaultedgetype"])?[0].as_deref() == Some("directed");
@@ -110,7 +107,7 @@ impl Visitor for Reader<'_> {
         Ok(())
     }
 
-    fn close(&mut self, name: &str, text: &str) -> Step {
+    fn close(&mut self, name: &str, text: &str) -> Parsed {
         match (name, self.graphs.last_mut(), self.class, self.declaring) {
             ("edge", ..) => self.in_edge = false,
             ("node", ..) => _ = self.nodes.pop(),

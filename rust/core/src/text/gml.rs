@@ -14,13 +14,13 @@ const ID_KEYS: [&str; 3] = ["id", "source", "target"];
 const USUAL_KEYS: [&str; 4] = ["label", "name", "value", "weight"];
 
 #[derive(Clone, Copy)]
-enum Token<'a> {
+enum GmlToken<'a> {
     Open,
     Close,
     Value(&'a [u8], Kind),
 }
 
-struct Tokens<'a> {
+struct GmlTokens<'a> {
     text: &'a [u8],
     at: usize,
     by_gephi: bool,
@@ -28,37 +28,37 @@ struct Tokens<'a> {
 }
 
 /// A key and what follows it, which is never `Close`.
-type Pair<'a> = (&'a [u8], Token<'a>);
+type KeyValue<'a> = (&'a [u8], GmlToken<'a>);
 
 pub fn read(text: &[u8], choice: Weights, limits: Limits, control: Control) -> Result<Vec<Document>> {
     let by_gephi = memchr::memmem::find(&text[..text.len().min(100)], b"Creator \"Gephi").is_some();
-    let mut tokens = Tokens { text, at: 0, by_gephi, control };
+    let mut tokens = GmlTokens { text, at: 0, by_gephi, control };
     let mut graphs = Vec::new();
     while let Some((key, value)) = tokens.pair(false)? {
         match value {
-            Token::Open if key.eq_ignore_ascii_case(b"graph") => {
+            GmlToken::Open if key.eq_ignore_ascii_case(b"graph") => {
                 graphs.push(read_graph(&mut tokens, choice)?.finish(limits)?)
             }
-            Token::Open => tokens.skip_list()?,
+            GmlToken::Open => tokens.skip_list()?,
             _ => {}
         }
     }
     if graphs.is_empty() { Err(Error::Input("the GML has no graph".into())) } else { Ok(graphs) }
 }
 
-fn read_graph<'a>(tokens: &mut Tokens, choice: Weights<'a>) -> Result<Elements<'a>> {
+fn read_graph<'a>(tokens: &mut GmlTokens, choice: Weights<'a>) -> Result<Elements<'a>> {
     let mut graph = Elements::new(choice);
     let (mut directed, mut values) = (false, Vec::new());
     while let Some((key, value)) = tokens.pair(true)? {
         let is_node = key.eq_ignore_ascii_case(b"node");
         match value {
-            Token::Value(value, _) if key.eq_ignore_ascii_case(b"directed") => directed = value == b"1",
-            Token::Open if is_node || key.eq_ignore_ascii_case(b"edge") => {
+            GmlToken::Value(value, _) if key.eq_ignore_ascii_case(b"directed") => directed = value == b"1",
+            GmlToken::Open if is_node || key.eq_ignore_ascii_case(b"edge") => {
                 let (text, at) = (tokens.text, tokens.at);
                 values.clear();
                 while let Some(pair) = tokens.pair(true)? {
                     match pair {
-                        (key, Token::Value(value, kind)) => values.push((key, value, kind)),
+                        (key, GmlToken::Value(value, kind)) => values.push((key, value, kind)),
                         _ => tokens.skip_list()?,
                     }
                 }
@@ -83,7 +83,7 @@ fn read_graph<'a>(tokens: &mut Tokens, choice: Weights<'a>) -> Result<Elements<'
                     }
                 }
             }
-            Token::Open => tokens.skip_list()?,
+            GmlToken::Open => tokens.skip_list()?,
             _ => {}
         }
     }
@@ -100,16 +100,16 @@ fn text_of(value: &[u8]) -> Cow<'_, str> {
     unescaped(if value.contains(&b'"') { text.replace("\\\"", "\"").into() } else { text })
 }
 
-impl<'a> Tokens<'a> {
+impl<'a> GmlTokens<'a> {
     /// `None` at the end of the list or, outside any list, of the file.
-    fn pair(&mut self, inside: bool) -> Result<Option<Pair<'a>>> {
+    fn pair(&mut self, inside: bool) -> Result<Option<KeyValue<'a>>> {
         self.control.check()?;
         let key = match self.next()? {
-            Some(Token::Close) if inside => return Ok(None),
+            Some(GmlToken::Close) if inside => return Ok(None),
             None if !inside => return Ok(None),
             None => return Err(self.cut_short()),
-            Some(Token::Value(key @ [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..], Kind::Number)) => key,
-            Some(Token::Value(other, _)) => {
+            Some(GmlToken::Value(key @ [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..], Kind::Number)) => key,
+            Some(GmlToken::Value(other, _)) => {
                 return Err(self.fault(format!("{} stands where a key should", quoted(other))));
             }
             Some(_) => return Err(self.fault("a bracket stands where a key should".into())),
@@ -117,9 +117,9 @@ impl<'a> Tokens<'a> {
         let key_start = self.at - key.len();
         match self.next()? {
             None => Err(self.cut_short()),
-            Some(Token::Close) => Err(self.fault(format!("{} has no value", quoted(key)))),
-            Some(Token::Value(word, Kind::Number)) if is_any(key, &ID_KEYS) => {
-                Ok(Some((key, Token::Value(self.whole_id(key_start, word), Kind::Number))))
+            Some(GmlToken::Close) => Err(self.fault(format!("{} has no value", quoted(key)))),
+            Some(GmlToken::Value(word, Kind::Number)) if is_any(key, &ID_KEYS) => {
+                Ok(Some((key, GmlToken::Value(self.whole_id(key_start, word), Kind::Number))))
             }
             Some(value) => Ok(Some((key, value))),
         }
@@ -158,34 +158,34 @@ impl<'a> Tokens<'a> {
         while depth > 0 {
             self.control.check()?;
             match self.next()?.ok_or_else(|| self.cut_short())? {
-                Token::Open => depth += 1,
-                Token::Close => depth -= 1,
-                Token::Value(..) => {}
+                GmlToken::Open => depth += 1,
+                GmlToken::Close => depth -= 1,
+                GmlToken::Value(..) => {}
             }
         }
         Ok(())
     }
 
-    fn next(&mut self) -> Result<Option<Token<'a>>> {
+    fn next(&mut self) -> Result<Option<GmlToken<'a>>> {
         let text = self.text;
         while let Some(&byte) = text.get(self.at) {
             let start = self.at;
             self.at += 1;
             match byte {
                 b'#' => self.at = line_end(text, start),
-                b'[' => return Ok(Some(Token::Open)),
-                b']' => return Ok(Some(Token::Close)),
+                b'[' => return Ok(Some(GmlToken::Open)),
+                b']' => return Ok(Some(GmlToken::Close)),
                 b'"' => {
                     let length = self.string_length().ok_or_else(|| self.cut_short())?;
                     self.at += length + 1;
-                    return Ok(Some(Token::Value(&text[start + 1..self.at - 1], Kind::Text)));
+                    return Ok(Some(GmlToken::Value(&text[start + 1..self.at - 1], Kind::Text)));
                 }
                 _ if byte.is_ascii_whitespace() => {}
                 _ => {
                     let stops = |byte: &u8| byte.is_ascii_whitespace() || matches!(byte, b'[' | b']' | b'"');
                     self.at =
                         text[start..].iter().position(stops).map_or(text.len(), |length| start + length);
-                    return Ok(Some(Token::Value(&text[start..self.at], Kind::Number)));
+                    return Ok(Some(GmlToken::Value(&text[start..self.at], Kind::Number)));
                 }
             }
         }

@@ -18,7 +18,7 @@ enum Form {
     Directed,
 }
 
-struct Line<'a> {
+struct EncodedGraph<'a> {
     at: usize,
     form: Form,
     nodes: u64,
@@ -31,7 +31,7 @@ pub fn read(text: &[u8], limits: Limits, control: Control) -> Result<Vec<Listing
         let headers = [&b">>graph6<<"[..], b">>sparse6<<", b">>digraph6<<"];
         let line = headers.into_iter().find_map(|header| line.strip_prefix(header)).unwrap_or(line);
         if !line.is_empty() {
-            let graph = Line::split(at, line).map_err(|problem| fault(text, at, problem))?;
+            let graph = EncodedGraph::split(at, line).map_err(|problem| fault(text, at, problem))?;
             nodes += graph.nodes;
             limits.check(nodes, 0)?;
             control.check()?;
@@ -51,7 +51,7 @@ pub fn read(text: &[u8], limits: Limits, control: Control) -> Result<Vec<Listing
         ));
     }
     let edges = AtomicU64::new(0);
-    let decode = |line: &Line| {
+    let decode = |line: &EncodedGraph| {
         let links = if line.form == Form::Sparse { line.sparse(control)?.0 } else { line.dense(control)? };
         limits.check(0, edges.fetch_add(links.len() as u64, Relaxed) + links.len() as u64)?;
         let ids = NodeIds::range(0, line.nodes as usize);
@@ -60,7 +60,7 @@ pub fn read(text: &[u8], limits: Limits, control: Control) -> Result<Vec<Listing
     graphs.par_iter().map(decode).collect()
 }
 
-impl<'a> Line<'a> {
+impl<'a> EncodedGraph<'a> {
     fn split(at: usize, line: &'a [u8]) -> std::result::Result<Self, String> {
         let (form, rest) = match line {
             [b':', rest @ ..] => (Form::Sparse, rest),
@@ -89,7 +89,7 @@ impl<'a> Line<'a> {
                 body.len()
             ));
         }
-        Ok(Line { at, form, nodes, body })
+        Ok(EncodedGraph { at, form, nodes, body })
     }
 
     fn dense(&self, control: Control) -> Result<Vec<[u32; 2]>> {

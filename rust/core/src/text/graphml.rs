@@ -3,13 +3,10 @@
 use quick_xml::events::BytesStart;
 
 use super::elements::{Document, Elements, Weights};
-use super::keys::{Keys, apply_defaults};
-use super::xml::{Step, Visitor, attributes, kind_of, required, walk};
-use super::{Kind, Limits};
+use super::keys::{EDGES, Keys, NODES, apply_defaults};
+use super::xml::{Visitor, attributes, kind_of, required, walk};
+use super::{Kind, Limits, Parsed};
 use crate::{Control, Error, Result};
-
-const NODES: usize = 0;
-const EDGES: usize = 1;
 
 /// What a `<data>` would belong to.
 #[derive(Clone, Copy)]
@@ -23,7 +20,7 @@ enum Owner {
     Group,
 }
 
-struct Reader<'a> {
+struct GraphmlReader<'a> {
     choice: Weights<'a>,
     keys: [Keys; 2],
     /// Where the open `<key>` is among the keys of nodes and of edges.
@@ -37,7 +34,7 @@ struct Reader<'a> {
 }
 
 pub fn read(text: &[u8], choice: Weights, limits: Limits, control: Control) -> Result<Vec<Document>> {
-    let mut reader = Reader {
+    let mut reader = GraphmlReader {
         choice,
         keys: Default::default(),
         declaring: [None; 2],
@@ -51,6 +48,14 @@ pub fn read(text: &[u8], choice: Weights, limits: Limits, control: Control) -> R
     if reader.graphs.is_empty() {
         return Err(Error::Input("the GraphML has no <graph>".into()));
     }
+    // Every graph gets a column for each default, so the two multiply.
+    let defaults: usize = reader.keys.iter().map(Keys::default_count).sum();
+    if defaults.saturating_mul(reader.graphs.len() - 1) > text.len() {
+        return Err(Error::Limit(format!(
+            "the defaults of {defaults} keys in each of {} graphs are too many to hold; remove the unused keys",
+            reader.graphs.len()
+        )));
+    }
     let finish = |mut graph| {
         control.check()?;
         apply_defaults(&mut graph, &reader.keys, choice);
@@ -59,8 +64,8 @@ pub fn read(text: &[u8], choice: Weights, limits: Limits, control: Control) -> R
     reader.graphs.into_iter().map(finish).collect()
 }
 
-impl Visitor for Reader<'_> {
-    fn open(&mut self, name: &str, tag: &BytesStart) -> Step {
+impl Visitor for GraphmlReader<'_> {
+    fn open(&mut self, name: &str, tag: &BytesStart) -> Parsed {
         if self.data_depth > 0 {
             self.data_depth += 1;
             return Ok(());
@@ -114,7 +119,7 @@ impl Visitor for Reader<'_> {
         Ok(())
     }
 
-    fn close(&mut self, name: &str, text: &str) -> Step {
+    fn close(&mut self, name: &str, text: &str) -> Parsed {
         if self.data_depth > 0 {
             self.data_depth -= 1;
             let (Some(graph), Some(key), false) = (self.graphs.last_mut(), self.data, text.is_empty()) else {

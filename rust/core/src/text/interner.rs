@@ -49,6 +49,8 @@ const INLINE: usize = 11;
 const LONG: u32 = 0xff << 24;
 /// The low bits of a long text's body, which say where it starts.
 const START_BITS: u32 = 40;
+/// A table of fewer slots grows fourfold, to move them less often. A larger one only doubles, to save memory.
+const LARGE: usize = 1 << 20;
 
 /// A body, then a tag above an index. The tag of an empty slot is zero.
 ///
@@ -58,7 +60,7 @@ const START_BITS: u32 = 40;
 type Slot = [u64; 2];
 
 #[derive(Clone, Copy, Default)]
-struct Probe {
+struct HashedText {
     hash: usize,
     body: u64,
     tag: u32,
@@ -87,7 +89,7 @@ impl Interner {
     /// The same for each of `texts`, several times as fast once the table outgrows the cache.
     pub fn index_all<T: AsRef<[u8]>>(&mut self, texts: &[T], mut found: impl FnMut(u32)) {
         const BATCH: usize = 64;
-        let mut probes = [Probe::default(); BATCH];
+        let mut probes = [HashedText::default(); BATCH];
         for batch in texts.chunks(BATCH) {
             probes.iter_mut().zip(batch).for_each(|(probe, text)| *probe = self.probe(text.as_ref()));
             let homes =
@@ -104,10 +106,14 @@ impl Interner {
     }
 
     #[inline]
-    fn probe(&self, text: &[u8]) -> Probe {
+    fn probe(&self, text: &[u8]) -> HashedText {
         if text.len() > INLINE {
             let hash = self.hasher.hash_one(text) >> 16;
-            return Probe { hash: hash as usize, body: hash << START_BITS, tag: LONG | (hash >> 24) as u32 };
+            return HashedText {
+                hash: hash as usize,
+                body: hash << START_BITS,
+                tag: LONG | (hash >> 24) as u32,
+            };
         }
         // Overlapping loads, which with the length tell any two short texts apart.
         let (body, tail) = match (
@@ -122,11 +128,11 @@ impl Interner {
             _ => (text.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)), 0),
         };
         let tag = (text.len() as u32 + 1) << 24 | tail;
-        Probe { hash: self.hasher.hash_one((body, tag)) as usize, body, tag }
+        HashedText { hash: self.hasher.hash_one((body, tag)) as usize, body, tag }
     }
 
     #[inline]
-    fn resolve(&mut self, text: &[u8], probe: Probe) -> u32 {
+    fn resolve(&mut self, text: &[u8], probe: HashedText) -> u32 {
         let mut at = probe.hash;
         loop {
             at &= self.slots.len() - 1;
@@ -148,9 +154,9 @@ impl Interner {
         }
     }
 
-    fn add(&mut self, text: &[u8], probe: Probe) -> u32 {
+    fn add(&mut self, text: &[u8], probe: HashedText) -> u32 {
         if 2 * self.texts.len() >= self.slots.len() {
-            let larger = zeroed([0; 2], self.slots.len() * if self.slots.len() < 1 << 20 { 4 } else { 2 });
+            let larger = zeroed([0; 2], self.slots.len() * if self.slots.len() < LARGE { 4 } else { 2 });
             // In the order of the old slots, the writes to the new ones are nearly sequential.
             for slot in std::mem::replace(&mut self.slots, larger).into_iter().filter(|slot| slot[1] != 0) {
                 let tag = (slot[1] >> 32) as u32;

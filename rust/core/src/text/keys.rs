@@ -5,6 +5,10 @@ use super::elements::{Elements, Weights};
 use super::interner::Interner;
 use super::number::{self, Decimal};
 
+/// The positions of the two sets of [`Keys`] that a graph has.
+pub const NODES: usize = 0;
+pub const EDGES: usize = 1;
+
 pub struct Key {
     pub name: Vec<u8>,
     pub kind: Kind,
@@ -38,6 +42,10 @@ impl Keys {
     pub fn set_default(&mut self, place: usize, value: &str) {
         self.keys[place].default = value.into();
         self.defaulted.push(place);
+    }
+
+    pub fn default_count(&self) -> usize {
+        self.defaulted.len()
     }
 
     fn with_defaults(&self) -> impl Iterator<Item = &Key> {

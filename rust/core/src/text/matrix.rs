@@ -6,7 +6,7 @@ use super::{Limits, Texts};
 use crate::{Control, Result};
 
 #[derive(Debug, Clone)]
-pub struct Layout {
+pub struct MatrixLayout {
     pub dialect: Dialect,
     /// Where the first row starts.
     pub start: usize,
@@ -19,7 +19,7 @@ pub struct Layout {
 }
 
 #[derive(Debug, Default)]
-pub struct Matrix {
+pub struct MatrixCells {
     pub rows: usize,
     pub labels: Texts,
     /// Row and column.
@@ -27,18 +27,18 @@ pub struct Matrix {
     pub values: Vec<f64>,
 }
 
-pub fn read(text: &[u8], layout: &Layout, limits: Limits, control: Control) -> Result<Matrix> {
+pub fn read(text: &[u8], layout: &MatrixLayout, limits: Limits, control: Control) -> Result<MatrixCells> {
     let (first, width) = (layout.first, layout.first + layout.columns);
     let stretches = in_stretches(text, layout.start, layout.dialect, |rows, stop| {
-        let mut part = Matrix::default();
+        let mut part = MatrixCells::default();
         while rows.advance(stop)? {
             rows.check_width(width, width)?;
             if let Some(label) = layout.labels.and_then(|column| rows.fields.get(column)) {
                 part.labels.push(label);
             }
             for (cell, column) in rows.fields[first..width].iter().zip(0..) {
-                let refused = || rows.fault(format!("the matrix cell {}", number::refusal(cell)));
-                let value = number::parse(cell, layout.decimal).ok_or_else(refused)?;
+                let value = number::required(cell, layout.decimal, "the matrix cell");
+                let value = value.map_err(|problem| rows.fault(problem))?;
                 if value != 0.0 && !value.is_nan() {
                     part.cells.push([part.rows as u32, column]);
                     part.values.push(value);

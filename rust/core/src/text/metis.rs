@@ -4,7 +4,7 @@
 //! follow, and whether each neighbour is followed by the edge's weight. An empty line is an isolated node.
 //! Source: G. Karypis, the METIS 5.1 manual, section 4.1.1.
 
-use super::elements::{Columns, Document, Weights, node_from_one};
+use super::elements::{AttributeColumns, Document, Weights, node_from_one};
 use super::number::{self, Decimal};
 use super::{Kind, Limits, every_line, fault, quoted, words};
 use crate::graph::{Listing, NodeIds, Remarks};
@@ -37,7 +37,7 @@ pub fn read(text: &[u8], _: Weights, limits: Limits, control: Control) -> Result
     }
 
     let (mut links, mut weights) = (Vec::new(), (flags % 10 == 1).then(Vec::new));
-    let (mut attributes, mut loops) = (Columns::default(), 0);
+    let (mut attributes, mut loops) = (AttributeColumns::default(), 0);
     for (node, (at, line)) in lines.enumerate().filter(|(_, (_, line))| !line.is_empty()) {
         control.check()?;
         let problem = |problem: String| fault(text, at, problem);

@@ -1,7 +1,7 @@
 //! Parsers of the text formats that no library reads both correctly and fast.
 //!
-//! Each takes UTF-8 bytes, names the line of a fault, and allocates nothing on a header's word that
-//! [`Limits`] has not allowed.
+//! Each takes UTF-8 bytes and names the line of a fault. A size that a header declares is checked against
+//! [`Limits`] before anything is allocated for it. Each parser has a fuzz target in `rust/core/fuzz`.
 
 pub mod adjacency;
 mod codes;
@@ -28,11 +28,14 @@ pub mod tu;
 mod xml;
 
 pub use codes::{from_integer_pairs, split_sides};
-pub use column::{Column, Kind, Values};
+pub use column::{AttributeColumn, AttributeValues, Kind};
 pub use elements::{CELLS_A_VALUE, Document, Weights};
 pub use interner::Texts;
 
 use crate::{Error, Result};
+
+/// A value, or a problem to which the caller adds the line.
+type Parsed<T = ()> = std::result::Result<T, String>;
 
 /// The most that one file may hold.
 #[derive(Debug, Clone, Copy)]

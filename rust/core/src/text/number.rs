@@ -19,11 +19,17 @@ pub fn flag(cell: &[u8]) -> Option<bool> {
     [false, true].into_iter().find(|&value| cell.eq_ignore_ascii_case(if value { b"true" } else { b"false" }))
 }
 
-/// Up to 18 digits, and nothing else.
+/// The value of a cell of up to 18 digits and nothing else, which always fits an `i64`.
 #[inline]
 pub fn digits(cell: &[u8]) -> Option<u64> {
     let step = |value: u64, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + u64::from(byte - b'0'));
     if (1..=18).contains(&cell.len()) { cell.iter().try_fold(0, step) } else { None }
+}
+
+/// As [`digits`], but without a leading zero, so that the cell can be written again from its value.
+#[inline]
+pub fn plain_integer(cell: &[u8]) -> Option<u64> {
+    digits(cell).filter(|_| cell[0] != b'0' || cell.len() == 1)
 }
 
 /// The value of a cell, NaN if it is missing, or `None` if it is no number or could be two.
@@ -67,13 +73,19 @@ fn short_decimal(cell: &[u8]) -> Option<f64> {
     Some((digits(&cell[..point])? * scale + digits(&cell[point + 1..])?) as f64 / scale as f64)
 }
 
-/// Says why [`parse`] refused a cell.
-pub fn refusal(cell: &[u8]) -> String {
+/// As [`parse`], or else why the cell, which the message calls `what`, is no number.
+#[inline]
+pub(super) fn required(cell: &[u8], decimal: Decimal, what: &str) -> super::Parsed<f64> {
+    parse(cell, decimal).ok_or_else(|| refusal(cell, what))
+}
+
+#[cold]
+fn refusal(cell: &[u8], what: &str) -> String {
     let problem = match parse(cell, Decimal::Point) {
         Some(_) => "could have a decimal comma or a thousands separator; save the file without either",
         None => "is not a number",
     };
-    format!("{} {problem}", super::quoted(cell))
+    format!("{what} {} {problem}", super::quoted(cell))
 }
 
 fn localised(text: &str, decimal: Decimal) -> Option<f64> {

@@ -5,7 +5,7 @@
 //! of each, and the verdict holds for the rest. Any list whose values could change the verdict is declined.
 //! The cost is three passes over the text.
 
-use super::edges::{self, Layout};
+use super::edges::{self, EdgeLayout};
 use super::rows::{Dialect, RowReader};
 use super::{Limits, number};
 use crate::Control;
@@ -53,7 +53,7 @@ pub fn read(text: &[u8], limits: Limits, control: Control) -> Option<PlainList> 
         .all(|name| is_name(name) && memchr::memmem::find(&text[rows.at..], name).is_none());
     let start = if is_header { rows.at } else { top };
     let weight = (width == 3).then_some(2);
-    let layout = Layout { start, width: (width, width), weight, ..Layout::pairs(dialect) };
+    let layout = EdgeLayout { start, width: (width, width), weight, ..EdgeLayout::pairs(dialect) };
     let listing = edges::read(text, &layout, limits, control).ok()?.listing;
 
     let has_text_ids = matches!(listing.ids, NodeIds::Text { .. });

@@ -1,10 +1,10 @@
 //! The common row of an edge list, read without splitting it: two small integers, then bare values.
 
-use super::edges::{Layout, Stretch};
-use super::extra::plain_integer;
+use super::edges::{EdgeLayout, Stretch};
 use super::number::{self, Decimal};
 use super::rows::RowReader;
 
+/// A 1 in each byte, so that a multiple of it has that byte everywhere.
 const EACH: u128 = u128::MAX / 0xff;
 
 pub struct PlainRows {
@@ -17,7 +17,7 @@ pub struct PlainRows {
 
 impl PlainRows {
     /// `None` if rows of this layout, with `width` fields, need the full reader.
-    pub fn of(layout: &Layout, width: usize) -> Option<Self> {
+    pub fn of(layout: &EdgeLayout, width: usize) -> Option<Self> {
         let separators = layout.dialect.separator.map_or([b' ', b'\t'], |separator| [separator; 2]);
         let plain =
             layout.ends == [0, 1] && matches!(layout.extras[..], [] | [(2..)]) && layout.weight_key.is_none();
@@ -56,7 +56,8 @@ impl PlainRows {
         rows.at = at;
     }
 
-    /// Where the next line starts hangs on one load and a few bit operations, so that lines overlap in the CPU.
+    /// The two ids that start a line, and their length. That length depends on only one load and a few bit
+    /// operations, so the CPU can start on the next line while it converts this one.
     #[inline(always)]
     fn pair(&self, line: &[u8; 32]) -> Option<([u32; 2], usize)> {
         let stops = non_digits(line.first_chunk()?);
@@ -89,7 +90,7 @@ impl PlainRows {
                 weight = Some(number::parse(&field[..length], self.decimal)?);
             }
             if self.extra == Some(column) {
-                extra = Some(plain_integer(&field[..length])?);
+                extra = Some(number::plain_integer(&field[..length])? as i64);
             }
             at += 1 + length;
         }

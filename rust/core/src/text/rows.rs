@@ -197,6 +197,7 @@ pub fn in_stretches<'a, T: Send>(
     dialect: Dialect,
     read: impl Fn(&mut RowReader<'a>, usize) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
+    // A shorter stretch is not worth a thread. Tests and fuzzing cut even tiny texts.
     const LEAST_BYTES: usize = if cfg!(any(test, debug_assertions)) { 16 } else { 1 << 18 };
     let start = start.min(text.len());
     let count = ((text.len() - start) / LEAST_BYTES).clamp(1, rayon::current_num_threads());

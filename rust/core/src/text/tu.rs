@@ -2,11 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::edges::{Layout, read_stretches};
+use super::edges::{EdgeLayout, read_stretches};
 use super::rows::Dialect;
 use super::{Limits, fault, lines, number, quoted};
 use crate::graph::{Listing, NodeIds};
 use crate::{Control, Error, Result};
+
+/// A thread sorts this many links into their graphs at a time, which takes about a millisecond.
+const LINKS_A_TASK: usize = 1 << 18;
 
 /// The graph of each node, from 0. The file has a line for each node, and counts from 1.
 pub fn read_indicator(text: &[u8], limits: Limits, control: Control) -> Result<Vec<u32>> {
@@ -38,7 +41,7 @@ pub fn read(
     let first_line = lines(text).next().unwrap_or_default().1;
     let separator = first_line.contains(&b',').then_some(b',');
     let stretches =
-        read_stretches(text, &Layout::pairs(Dialect { separator, ..Dialect::SPACES }), limits, control)?;
+        read_stretches(text, &EdgeLayout::pairs(Dialect { separator, ..Dialect::SPACES }), limits, control)?;
     limits.check(0, stretches.iter().map(|stretch| stretch.coded.links.len() as u64).sum())?;
 
     let count = graph_of.iter().max().map_or(0, |&last| last as usize + 1);
@@ -69,7 +72,8 @@ pub fn read(
         }
         control.check().map(|()| runs)
     };
-    let chunks: Vec<_> = stretches.iter().flat_map(|stretch| stretch.coded.links.chunks(1 << 18)).collect();
+    let chunks: Vec<_> =
+        stretches.iter().flat_map(|stretch| stretch.coded.links.chunks(LINKS_A_TASK)).collect();
     let sorted: Vec<_> = chunks.into_par_iter().map(sort_out).collect();
 
     let listing =

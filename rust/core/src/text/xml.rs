@@ -6,16 +6,13 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Kind, fault};
+use super::{Kind, Parsed, fault};
 use crate::{Control, Error, Result};
 
-/// The walk adds the line.
-pub type Step<T = ()> = std::result::Result<T, String>;
-
 pub trait Visitor {
-    fn open(&mut self, name: &str, tag: &BytesStart) -> Step;
+    fn open(&mut self, name: &str, tag: &BytesStart) -> Parsed;
     /// `text` is the trimmed text since the last tag.
-    fn close(&mut self, name: &str, text: &str) -> Step;
+    fn close(&mut self, name: &str, text: &str) -> Parsed;
 }
 
 pub fn walk(bytes: &[u8], visitor: &mut impl Visitor, control: Control) -> Result<()> {
@@ -67,7 +64,7 @@ pub fn walk(bytes: &[u8], visitor: &mut impl Visitor, control: Control) -> Resul
     }
 }
 
-fn append<'a>(text: &mut Cow<'a, str>, piece: Cow<'a, str>) -> Step {
+fn append<'a>(text: &mut Cow<'a, str>, piece: Cow<'a, str>) -> Parsed {
     if text.is_empty() {
         *text = piece
     } else {
@@ -93,7 +90,7 @@ pub fn unescaped(raw: Cow<'_, str>) -> Cow<'_, str> {
 pub fn attributes<'a, const N: usize>(
     tag: &'a BytesStart,
     names: [&str; N],
-) -> Step<[Option<Cow<'a, str>>; N]> {
+) -> Parsed<[Option<Cow<'a, str>>; N]> {
     let mut values = [const { None }; N];
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute.map_err(|error| format!("the XML is broken ({error})"))?;
@@ -104,7 +101,7 @@ pub fn attributes<'a, const N: usize>(
     Ok(values)
 }
 
-pub fn required<'a>(value: &'a Option<Cow<str>>, what: &str) -> Step<&'a [u8]> {
+pub fn required<'a>(value: &'a Option<Cow<str>>, what: &str) -> Parsed<&'a [u8]> {
     value.as_deref().map(str::as_bytes).ok_or_else(|| format!("{what} is missing"))
 }
 

@@ -8,7 +8,7 @@ use ntangle_core::text::{Limits, Weights, edges, gexf, gml, graph6, graphml, mat
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
 
-use crate::invariants::Reader;
+use crate::invariants::DocumentParser;
 use crate::seeded;
 
 const LIMITS: Limits = Limits { nodes: 1000, edges: 10_000 };
@@ -45,7 +45,7 @@ proptest! {
             [cell(id(u)), cell(id(v)), (f64::from(weight) / 8.0).to_string()][..2 + usize::from(weighted)].join(separator) + end
         });
         let dialect = Dialect { separator: separator.bytes().next().filter(|&byte| byte != b' '), ..Dialect::SPACES };
-        let layout = edges::Layout { weight: weighted.then_some(2), ..edges::Layout::pairs(dialect) };
+        let layout = edges::EdgeLayout { weight: weighted.then_some(2), ..edges::EdgeLayout::pairs(dialect) };
         let listing = edges::read(text.as_bytes(), &layout, LIMITS, Control::unwatched()).unwrap().listing;
         prop_assert_eq!(named(&listing), rows.iter().map(|row| [id(row.0), id(row.1)]).collect::<Vec<_>>());
         prop_assert_eq!(listing.weights, weighted.then(|| rows.iter().map(|row| f64::from(row.2) / 8.0).collect()));
@@ -60,7 +60,7 @@ proptest! {
     #[test]
     fn documents(links in vec((1..9u32, 1..9u32, 0..5u32), 1..20), gap in "[ \n\t]{1,3}") {
         let nodes = each(1..9, |id| format!("<node{gap}id='{id}'/>"));
-        let files: [(Reader, String); 4] = [
+        let files: [(DocumentParser, String); 4] = [
             (graphml::read, format!("<graphml><graph edgedefault='directed'>{nodes}{}</graph></graphml>", each(&links, |(u, v, w)| {
                 format!("<edge target=\"{v}\"{gap}source=\"{u}\"><data key='weight'>{gap}{w}</data></edge>{gap}")
             }))),
@@ -84,7 +84,7 @@ proptest! {
         let linked = |u, v| cells.contains(&(u, v));
 
         let text = each(0..11, |u| each(0..11, |v| format!("{} ", u8::from(linked(u, v)))) + "\n");
-        let layout = matrix::Layout { dialect: Dialect::SPACES, start: 0, labels: None, first: 0, columns: 11, decimal: Decimal::Point };
+        let layout = matrix::MatrixLayout { dialect: Dialect::SPACES, start: 0, labels: None, first: 0, columns: 11, decimal: Decimal::Point };
         prop_assert_eq!(&matrix::read(text.as_bytes(), &layout, LIMITS, control).unwrap().cells, &all);
 
         let text = each(&cells, |(u, v)| format!("{}, {}\n", u + 2, v + 2));
@@ -104,4 +104,15 @@ proptest! {
         prop_assert_eq!(&graphs[1].links, &all);
         prop_assert_eq!(graphs[2].links.iter().map(|&[u, v]| [v, u]).collect::<Vec<_>>(), lower);
     }
+}
+
+#[test]
+fn graphml_defaults_do_not_multiply_without_limit() {
+    let read = |keys: usize| {
+        let keys = each(0..keys, |key| format!(r#"<key id="k{key}"><default>1</default></key>"#));
+        let text = format!("<graphml>{keys}{}</graphml>", "<graph/>".repeat(500));
+        graphml::read(text.as_bytes(), Weights::Usual, LIMITS, Control::unwatched())
+    };
+    assert_eq!(read(3).unwrap().len(), 500);
+    assert!(matches!(read(500), Err(ntangle_core::Error::Limit(_))));
 }

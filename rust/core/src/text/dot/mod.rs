@@ -9,7 +9,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use self::tokens::{Token, Tokens};
+use self::tokens::{DotToken, DotTokens};
 use super::elements::{Document, Elements, Weights};
 use super::{Kind, Limits};
 use crate::{Control, Error, Result};
@@ -29,8 +29,8 @@ struct Defaults<'a> {
     edges: Attributes<'a>,
 }
 
-struct Reader<'a, 'b> {
-    tokens: &'b mut Tokens<'a>,
+struct DotReader<'a, 'b> {
+    tokens: &'b mut DotTokens<'a>,
     graph: Elements<'b>,
     directed: bool,
     /// In a strict graph, the row of each edge, to which a second statement of it refers.
@@ -41,9 +41,9 @@ struct Reader<'a, 'b> {
 }
 
 pub fn read(text: &[u8], choice: Weights, limits: Limits, control: Control) -> Result<Vec<Document>> {
-    let (mut tokens, mut graphs) = (Tokens::new(text)?, Vec::new());
+    let (mut tokens, mut graphs) = (DotTokens::new(text)?, Vec::new());
     let mut allowance = FREE_BYTES.max(MOST_EXPANSION * text.len());
-    while graphs.is_empty() || tokens.next != Token::End {
+    while graphs.is_empty() || tokens.next != DotToken::End {
         let rows = tokens.keyword("strict")?.then(HashMap::default);
         let directed = tokens.keyword("digraph")?;
         if !directed && !tokens.keyword("graph")? {
@@ -55,7 +55,7 @@ pub fn read(text: &[u8], choice: Weights, limits: Limits, control: Control) -> R
             graph.default_weight = 1.0;
         }
         let mut reader =
-            Reader { tokens: &mut tokens, graph, directed, rows, allowance: &mut allowance, control };
+            DotReader { tokens: &mut tokens, graph, directed, rows, allowance: &mut allowance, control };
         reader.block(Defaults::default(), 0)?;
         graphs.push(reader.graph.finish(limits)?);
         tokens.mark(b';')?;
@@ -63,7 +63,7 @@ pub fn read(text: &[u8], choice: Weights, limits: Limits, control: Control) -> R
     Ok(graphs)
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> DotReader<'a, '_> {
     /// The statements in a pair of braces. Returns the nodes that they name.
     fn block(&mut self, mut defaults: Defaults<'a>, depth: usize) -> Result<Vec<u32>> {
         if depth > MOST_DEPTH {
@@ -94,7 +94,7 @@ impl<'a> Reader<'a, '_> {
     /// A statement of nodes, of edges or of an attribute of the graph. Returns the nodes between its arrows.
     fn statement(&mut self, defaults: &Defaults<'a>, depth: usize) -> Result<Vec<Vec<u32>>> {
         let mut chain = vec![self.ends(defaults, depth)?];
-        while self.tokens.next == Token::Edge {
+        while self.tokens.next == DotToken::Edge {
             self.tokens.take()?;
             chain.push(self.ends(defaults, depth)?);
         }
@@ -120,7 +120,7 @@ impl<'a> Reader<'a, '_> {
 
     /// A subgraph, or nodes with commas between them. `name = value` gives none.
     fn ends(&mut self, defaults: &Defaults<'a>, depth: usize) -> Result<Vec<u32>> {
-        if self.tokens.keyword("subgraph")? || self.tokens.next == Token::Mark(b'{') {
+        if self.tokens.keyword("subgraph")? || self.tokens.next == DotToken::Mark(b'{') {
             self.tokens.id()?;
             return self.block(defaults.clone(), depth + 1);
         }

@@ -6,7 +6,7 @@ use crate::text::{fault, line_end};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Token<'a> {
+pub enum DotToken<'a> {
     /// A name or a number without quotes, which may be a keyword.
     Word(&'a [u8]),
     /// In quotes, or in the angle brackets of HTML.
@@ -17,56 +17,60 @@ pub enum Token<'a> {
     End,
 }
 
-pub struct Tokens<'a> {
+pub struct DotTokens<'a> {
     text: &'a [u8],
     at: usize,
     /// The token that is next to be taken.
-    pub next: Token<'a>,
+    pub next: DotToken<'a>,
 }
 
-impl<'a> Tokens<'a> {
+impl<'a> DotTokens<'a> {
     pub fn new(text: &'a [u8]) -> Result<Self> {
-        let mut tokens = Tokens { text, at: 0, next: Token::End };
+        let mut tokens = DotTokens { text, at: 0, next: DotToken::End };
         tokens.take().map(|_| tokens)
     }
 
-    pub fn take(&mut self) -> Result<Token<'a>> {
+    pub fn take(&mut self) -> Result<DotToken<'a>> {
         let following = self.scan()?;
         Ok(std::mem::replace(&mut self.next, following))
     }
 
     /// Takes the next token if it is this mark.
     pub fn mark(&mut self, mark: u8) -> Result<bool> {
-        if self.next == Token::Mark(mark) { self.take().map(|_| true) } else { Ok(false) }
+        if self.next == DotToken::Mark(mark) { self.take().map(|_| true) } else { Ok(false) }
     }
 
     /// Takes the next token if it is this keyword, in any case.
     pub fn keyword(&mut self, keyword: &str) -> Result<bool> {
         match self.next {
-            Token::Word(word) if word.eq_ignore_ascii_case(keyword.as_bytes()) => self.take().map(|_| true),
+            DotToken::Word(word) if word.eq_ignore_ascii_case(keyword.as_bytes()) => {
+                self.take().map(|_| true)
+            }
             _ => Ok(false),
         }
     }
 
     /// Takes the next token if it is an id. Quoted pieces may be joined by `+`.
     pub fn id(&mut self) -> Result<Option<Cow<'a, [u8]>>> {
-        if !matches!(self.next, Token::Word(_) | Token::Quoted(_)) {
+        if !matches!(self.next, DotToken::Word(_) | DotToken::Quoted(_)) {
             return Ok(None);
         }
         let mut id = match self.take()? {
-            Token::Word(word) => word.into(),
-            Token::Quoted(text) => text,
+            DotToken::Word(word) => word.into(),
+            DotToken::Quoted(text) => text,
             _ => Cow::default(),
         };
         while self.mark(b'+')? {
-            let Token::Quoted(more) = self.take()? else { return Err(self.expected("a string after '+'")) };
+            let DotToken::Quoted(more) = self.take()? else {
+                return Err(self.expected("a string after '+'"));
+            };
             id.to_mut().extend_from_slice(&more);
         }
         Ok(Some(id))
     }
 
     pub fn expected(&self, what: &str) -> Error {
-        let cause = if self.next == Token::End { "; the file is cut short" } else { "" };
+        let cause = if self.next == DotToken::End { "; the file is cut short" } else { "" };
         self.fault(format!("the DOT lacks {what}{cause}"))
     }
 
@@ -74,19 +78,19 @@ impl<'a> Tokens<'a> {
         fault(self.text, self.at, problem)
     }
 
-    fn scan(&mut self) -> Result<Token<'a>> {
+    fn scan(&mut self) -> Result<DotToken<'a>> {
         let text = self.text;
         loop {
             let (start, rest) = (self.at, &text[self.at..]);
             let (length, token) = match rest {
-                [] => return Ok(Token::End),
+                [] => return Ok(DotToken::End),
                 [byte, ..] if byte.is_ascii_whitespace() => (1, None),
                 [b'#', ..] | [b'/', b'/', ..] => (line_end(text, start) - start, None),
                 [b'/', b'*', inner @ ..] => (4 + self.closed(memchr::memmem::find(inner, b"*/"))?, None),
-                [b'-', b'-' | b'>', ..] => (2, Some(Token::Edge)),
+                [b'-', b'-' | b'>', ..] => (2, Some(DotToken::Edge)),
                 [b'"', inner @ ..] => {
                     let (length, value) = self.closed(string(inner))?;
-                    (length + 2, Some(Token::Quoted(value)))
+                    (length + 2, Some(DotToken::Quoted(value)))
                 }
                 [b'<', inner @ ..] => {
                     let mut depth = 1;
@@ -94,13 +98,13 @@ impl<'a> Tokens<'a> {
                         depth += i64::from(byte == b'<') - i64::from(byte == b'>');
                         depth == 0
                     }))?;
-                    (length + 2, Some(Token::Quoted(inner[..length].into())))
+                    (length + 2, Some(DotToken::Quoted(inner[..length].into())))
                 }
                 [first, ..] if is_in_word(*first) || *first == b'-' => {
                     let length = word_length(rest);
-                    (length, Some(Token::Word(&rest[..length])))
+                    (length, Some(DotToken::Word(&rest[..length])))
                 }
-                [mark, ..] => (1, Some(Token::Mark(*mark))),
+                [mark, ..] => (1, Some(DotToken::Mark(*mark))),
             };
             self.at += length;
             if let Some(token) = token {

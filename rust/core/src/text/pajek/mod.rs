@@ -2,19 +2,19 @@
 
 mod network;
 
-use self::network::{Links, PajekNetwork};
+use self::network::{LinkSection, PajekNetwork};
 use super::elements::{Document, Weights};
 use super::rows::{Dialect, RowReader};
-use super::{Column, Kind, Limits, line_end, lines, number, quoted, words};
+use super::{AttributeColumn, Kind, Limits, Parsed, line_end, lines, number, quoted, words};
 use crate::{Control, Error, Result};
 
 /// What the lines under the latest keyword are.
 #[derive(Clone, Copy, PartialEq)]
 enum Section {
-    /// A `*PajekNetwork` has begun, or the file has.
+    /// A `*Network` has begun, or the file has.
     Opening,
     Vertices,
-    Links(Links),
+    Links(LinkSection),
     /// A partition or a vector, before and after its `*Vertices`.
     Values {
         counted: bool,
@@ -24,7 +24,7 @@ enum Section {
 
 /// A value for each of `count` nodes, and how many networks came before it.
 struct NodeValues {
-    column: Column,
+    column: AttributeColumn,
     count: usize,
     after: usize,
 }
@@ -66,7 +66,8 @@ pub fn read(text: &[u8], _: Weights, limits: Limits, control: Control) -> Result
     project.finish(limits)
 }
 
-/// Pajek ends a label at the end of its line, closed or not. Only a last line that lacks both was cut.
+/// Reads a line, and tells whether it has a value. Pajek ends a label at the end of its line even without a
+/// closing quotation mark, so only a last line that lacks both is taken as cut short.
 fn has_values(rows: &mut RowReader, line_is_whole: bool) -> Result<bool> {
     rows.read_line().or_else(|error| {
         let line = &rows.text[rows.start..];
@@ -84,14 +85,15 @@ impl Project {
         let (keyword, rest) = (heading[..length].to_ascii_lowercase(), heading[length..].trim_ascii());
         let counts: Vec<u64> =
             words(rest).map_while(|word| std::str::from_utf8(word).ok()?.parse().ok()).take(2).collect();
-        let links = Links::named(&keyword);
+        let links = LinkSection::named(&keyword);
         self.section = match (&keyword[..], self.section) {
             (b"network", _) => {
                 self.title = String::from_utf8_lossy(rest).into();
                 Section::Opening
             }
             (b"partition" | b"vector", _) => {
-                let column = Column::new(if rest.is_empty() { &keyword } else { rest }, Kind::Number);
+                let column =
+                    AttributeColumn::new(if rest.is_empty() { &keyword } else { rest }, Kind::Number);
                 self.values.push(NodeValues { column, count: 0, after: self.networks.len() });
                 Section::Values { counted: false }
             }
@@ -121,7 +123,7 @@ impl Project {
                 (Some(links), Some(network)) => {
                     network.begin(
                         &keyword,
-                        counts.first().copied().filter(|_| matches!(links, Links::Pairs { .. })),
+                        counts.first().copied().filter(|_| matches!(links, LinkSection::Pairs { .. })),
                     );
                     Section::Links(links)
                 }
@@ -138,7 +140,7 @@ impl Project {
         Ok(())
     }
 
-    fn add(&mut self, rows: &RowReader) -> std::result::Result<(), String> {
+    fn add(&mut self, rows: &RowReader) -> Parsed {
         match (self.section, self.networks.last_mut(), self.values.last_mut()) {
             (Section::Vertices, Some(network), _) => network.add_vertex(&rows.fields),
             (Section::Links(links), Some(network), _) => network.add_links(links, &rows.fields),
@@ -151,7 +153,7 @@ impl Project {
         }
     }
 
-    fn end_section(&mut self) -> std::result::Result<(), String> {
+    fn end_section(&mut self) -> Parsed {
         match (self.section, self.networks.last_mut(), self.values.last()) {
             (Section::Links(links), Some(network), _) => network.end(links),
             (Section::Values { .. }, _, Some(NodeValues { column, count, .. }))

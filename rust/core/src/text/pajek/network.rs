@@ -6,26 +6,24 @@ use crate::graph::{Listing, NodeIds, Remarks, ensure_room};
 use crate::text::elements::{if_mixed, node_from_one};
 use crate::text::number::{self, Decimal};
 use crate::text::rows::Field;
-use crate::text::{Column, Document, Kind, Limits};
+use crate::text::{AttributeColumn, Document, Kind, Limits, Parsed};
 use crate::{Error, Result};
 
-type Step<T = ()> = std::result::Result<T, String>;
-
 #[derive(Clone, Copy, PartialEq)]
-pub enum Links {
+pub enum LinkSection {
     Pairs { directed: bool },
     Lists { directed: bool },
     Matrix,
 }
 
-impl Links {
-    pub fn named(keyword: &[u8]) -> Option<Links> {
+impl LinkSection {
+    pub fn named(keyword: &[u8]) -> Option<LinkSection> {
         // Infomap's `*Links` may be of either kind, so they keep the order of their ends.
         let directed = !keyword.starts_with(b"edges");
         match keyword {
-            b"edges" | b"arcs" | b"links" => Some(Links::Pairs { directed }),
-            b"edgeslist" | b"arcslist" => Some(Links::Lists { directed }),
-            b"matrix" => Some(Links::Matrix),
+            b"edges" | b"arcs" | b"links" => Some(LinkSection::Pairs { directed }),
+            b"edgeslist" | b"arcslist" => Some(LinkSection::Lists { directed }),
+            b"matrix" => Some(LinkSection::Matrix),
             _ => None,
         }
     }
@@ -34,10 +32,10 @@ impl Links {
 #[derive(Default)]
 pub struct PajekNetwork {
     pub count: usize,
-    pub attributes: Vec<Column>,
+    pub attributes: Vec<AttributeColumn>,
     title: String,
     first_side: Option<usize>,
-    labels: Column,
+    labels: AttributeColumn,
     /// `None` for a label that several vertices have.
     by_label: HashMap<Vec<u8>, Option<u32>>,
     links: Vec<[u32; 2]>,
@@ -56,7 +54,7 @@ pub struct PajekNetwork {
 }
 
 impl PajekNetwork {
-    pub fn new(title: String, count: u64, first_side: Option<u64>) -> Step<Self> {
+    pub fn new(title: String, count: u64, first_side: Option<u64>) -> Parsed<Self> {
         if first_side > Some(count) {
             return Err(format!("the first side is larger than all {count} vertices"));
         }
@@ -65,12 +63,12 @@ impl PajekNetwork {
             count: count as usize,
             title,
             first_side,
-            labels: Column::new(b"label", Kind::Text),
+            labels: AttributeColumn::new(b"label", Kind::Text),
             ..PajekNetwork::default()
         })
     }
 
-    pub fn add_vertex(&mut self, fields: &[Field]) -> Step {
+    pub fn add_vertex(&mut self, fields: &[Field]) -> Parsed {
         let node = self.numbered(&fields[0])?;
         let label = fields.get(1).map_or(&[][..], |label| label);
         self.labels.set(node as usize, label);
@@ -84,35 +82,38 @@ impl PajekNetwork {
         (self.promised, self.seen, self.sections) = (promised, 0, self.sections + 1);
     }
 
-    pub fn add_links(&mut self, links: Links, fields: &[Field]) -> Step {
+    pub fn add_links(&mut self, links: LinkSection, fields: &[Field]) -> Parsed {
         let fields = match fields {
             [relation, rest @ ..] if relation.ends_with(b":") && !rest.is_empty() => rest,
             _ => fields,
         };
         match (links, fields) {
-            (Links::Pairs { directed }, [u, v, rest @ ..]) => {
+            (LinkSection::Pairs { directed }, [u, v, rest @ ..]) => {
                 // What else may follow is a keyword of the drawing or a span of time.
                 let third = rest.first().filter(|third| third[..] != *b"-" && !third.is_empty());
                 let weight = third.and_then(|third| number::parse(third, Decimal::Point));
                 self.link([self.vertex(u)?, self.vertex(v)?], weight, directed);
                 self.seen += 1;
             }
-            (Links::Lists { directed }, [u, others @ ..]) => {
+            (LinkSection::Lists { directed }, [u, others @ ..]) => {
                 let u = self.vertex(u)?;
                 for v in others {
                     self.link([u, self.vertex(v.strip_prefix(b"-").unwrap_or(v))?], None, directed);
                 }
             }
-            (Links::Matrix, cells) => self.add_cells(cells)?,
+            (LinkSection::Matrix, cells) => self.add_cells(cells)?,
             _ => return Err("a link needs two vertices; the file may be cut short".into()),
         }
         Ok(())
     }
 
-    pub fn end(&mut self, links: Links) -> Step {
+    pub fn end(&mut self, links: LinkSection) -> Parsed {
         let (rows, columns) = self.matrix_shape();
-        let (wanted, what) =
-            if links == Links::Matrix { (Some(rows * columns), "cells") } else { (self.promised, "links") };
+        let (wanted, what) = if links == LinkSection::Matrix {
+            (Some(rows * columns), "cells")
+        } else {
+            (self.promised, "links")
+        };
         match wanted {
             Some(wanted) if self.seen < wanted => {
                 Err(format!("a section has {} of its {wanted} {what}; the file may be cut short", self.seen))
@@ -155,7 +156,7 @@ impl PajekNetwork {
         })
     }
 
-    fn add_cells(&mut self, cells: &[Field]) -> Step {
+    fn add_cells(&mut self, cells: &[Field]) -> Parsed {
         if self.seen == 0 {
             self.square = cells.len() == self.count;
         }
@@ -164,8 +165,7 @@ impl PajekNetwork {
             if self.seen >= rows * columns {
                 return Err(format!("the matrix has more than its {rows} by {columns} cells"));
             }
-            let value = number::parse(cell, Decimal::Point)
-                .ok_or_else(|| format!("the matrix cell {}", number::refusal(cell)))?;
+            let value = number::required(cell, Decimal::Point, "the matrix cell")?;
             if value != 0.0 && !value.is_nan() {
                 let link = [self.seen / columns, self.count as u64 - columns + self.seen % columns];
                 self.link(link.map(|node| node as u32), Some(value), true);
@@ -189,13 +189,13 @@ impl PajekNetwork {
         self.one_way.push(directed);
     }
 
-    fn vertex(&self, field: &[u8]) -> Step<u32> {
+    fn vertex(&self, field: &[u8]) -> Parsed<u32> {
         let labelled =
             || self.by_label.get(field).copied().flatten().filter(|_| number::digits(field).is_none());
         self.numbered(field).or_else(|problem| labelled().ok_or(problem))
     }
 
-    fn numbered(&self, field: &[u8]) -> Step<u32> {
+    fn numbered(&self, field: &[u8]) -> Parsed<u32> {
         node_from_one(field, self.count as u64)
     }
 }
