@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ntangle import _core
 from ntangle._core import formats
 from ntangle._errors import InputError, NotANetwork
-from ntangle._formats.links import column_weights
+from ntangle._formats.links import are_integers, column_weights
 from ntangle._formats.matrix import Matrix, matrix_draft
 from ntangle._formats.options import ReadOptions
 from ntangle._formats.table import InputTable, Links, table_drafts
@@ -133,7 +133,7 @@ def column_links(
 
 
 def _ends_listing(*ends: Any, threads: int | None, spell: Callable[[object], str]) -> _core.Listing:
-    if all(isinstance(ids.dtype, np.dtype) and _are_integers(np.asarray(ids)) for ids in ends):
+    if all(isinstance(ids.dtype, np.dtype) and are_integers(np.asarray(ids)) for ids in ends):
         sources, targets = (np.require(ids, np.int64, ["A", "E"]) for ids in ends)
         return formats.from_id_pairs(sources, targets, threads)
     import pandas as pd
@@ -153,12 +153,6 @@ def _ends_listing(*ends: Any, threads: int | None, spell: Callable[[object], str
             )
         links[:, side] = np.array([places.setdefault(name, len(places)) for name in names], np.uint32)[codes]
     return _core.Listing(list(places), links, None, True)
-
-
-def _are_integers(values: NDArray[Any]) -> bool:
-    if values.dtype.kind == "f":
-        return bool((np.abs(values) < 2.0**63).all() and (values == np.floor(values)).all())
-    return values.dtype.kind == "i" or (values.dtype.kind == "u" and values.max(initial=0) < 2**63)
 
 
 def layers(array: Any, usual_axis: int) -> list[Any]:

@@ -212,7 +212,7 @@ class TextTable(InputTable):
         ragged = (
             sample.header is None and len(lengths) > 2 and self.outline.dialect.separator in (SPACES, "\t")
         )
-        multiline = len(lengths) == 1 and any(row[1].startswith(("{'", "{}")) for row in rows)
+        multiline = len(lengths) == 1 < min(lengths) and any(row[1].startswith(("{'", "{}")) for row in rows)
         if ragged or multiline or (sample.width > 2 and all(row[0].endswith(":") for row in rows)):
             raise InputError(
                 "its rows are not one link each, as in an adjacency list; pass format='adjlist' for a "

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ntangle import _core
 from ntangle._errors import InputError
-from ntangle._formats.links import weighed
+from ntangle._formats.links import are_integers, weighed
 from ntangle._formats.options import ReadOptions
 from ntangle._network import Attributes, Draft, named_columns
 
@@ -43,7 +43,7 @@ def indexed_listing(nodes: int, links: NDArray[Any], options: ReadOptions) -> _c
     """The listing of an (m, 2) array of links among nodes that are numbered from 0."""
     options.limits.check("nodes", nodes)
     options.limits.check("edges", len(links))
-    if links.dtype.kind not in "iuf" or (len(links) and not 0 <= links.min() <= links.max() < nodes):
+    if not are_integers(links) or (len(links) and not 0 <= links.min() <= links.max() < nodes):
         raise InputError(f"the ends of the links must be nodes from 0 to {nodes - 1:,}")
     return _core.Listing(nodes, links.astype(np.uint32), None, True)
 

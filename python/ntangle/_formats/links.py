@@ -27,6 +27,13 @@ def sides_after(first_side: int | None, listing: _core.Listing) -> NDArray[np.bo
     return None if first_side is None else np.arange(listing.num_nodes) >= first_side
 
 
+def are_integers(values: NDArray[Any]) -> bool:
+    """Whether all the values would stay the same as 64-bit integers."""
+    if values.dtype.kind == "f":
+        return bool((np.abs(values) < np.float64(2**63)).all() and (values == np.floor(values)).all())
+    return values.dtype.kind == "i" or (values.dtype.kind == "u" and values.max(initial=0) < 2**63)
+
+
 def column_weights(values: NDArray[Any]) -> NDArray[np.float64]:
     """Weights from a column of numbers, or of text or objects that spell them."""
     return values.astype(np.float64) if values.dtype.kind in "biuf" else formats.as_weights(values.tolist())

@@ -213,13 +213,11 @@ def _is_cx(document: Any) -> bool:
         piece
         for item in document
         for name, piece in item.items()
-        if len(item) == 1 and name in ("nodes", "edges")
+        if len(item) == 1 and name in ("nodes", "edges") and isinstance(piece, list)
     )
     marked = any(item.keys() & {"CXVersion", "numberVerification"} for item in document)
     return marked or any(
-        isinstance(piece, list) and isinstance(one, dict) and one.keys() & {"@id", "s"}
-        for piece in pieces
-        for one in piece[:1]
+        isinstance(one, dict) and one.keys() & {"@id", "s"} for piece in pieces for one in piece[:1]
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import math
 import struct
+import sys
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -91,4 +92,16 @@ def _array(data: memoryview) -> NDArray[Any] | None:
             raise InputError(
                 f"the header promises an array of shape {shape}, which the file is too short to hold"
             )
-        return np.ndarray(shape, dtype, data, stream.tell(), order="F" if fortran else "C")
+        array = np.ndarray(shape, dtype, data, stream.tell(), order="F" if fortran else "C")
+        _check_text(array)
+        return array
+
+
+def _check_text(array: NDArray[Any]) -> None:
+    """Raises for a character that Unicode lacks, of which NumPy would make a broken Python string."""
+    for name in array.dtype.names or ():
+        _check_text(array[name])
+    if array.dtype.kind == "U":
+        characters = np.frombuffer(array.tobytes(), f"{array.dtype.byteorder}u4")
+        if characters.max(initial=0) > sys.maxunicode:
+            raise ValueError("its text is not Unicode")

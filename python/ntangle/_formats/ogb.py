@@ -14,9 +14,10 @@ import numpy as np
 from ntangle._errors import InputError
 from ntangle._formats.edge_index import features, indexed_listing
 from ntangle._formats.format import Request
-from ntangle._formats.links import weighed
+from ntangle._formats.links import are_integers, weighed
 from ntangle._formats.options import ReadOptions
-from ntangle._formats.tu import read_labels, read_numbers
+from ntangle._formats.text import read_numbers
+from ntangle._formats.tu import read_labels
 from ntangle._network import Draft
 
 PARTS = {
@@ -35,7 +36,7 @@ def read(request: Request) -> list[Draft]:
     arrays: dict[str, Any] = {}
     for part, data in parts.items():
         table = read_numbers(data, PARTS.get(part, "links"))
-        arrays[part] = table if b"." in data or not np.isfinite(table).all() else table.astype(np.int64)
+        arrays[part] = table if b"." in data or not are_integers(table) else table.astype(np.int64)
     drafts = of_arrays(arrays | {"edge_index": arrays["edge_index"].T}, request.options)
     # A line with commas has the labels of several tasks, so no single class.
     if labels and b"," not in labels:
@@ -47,7 +48,10 @@ def read(request: Request) -> list[Draft]:
 def of_arrays(arrays: Mapping[str, Any], options: ReadOptions) -> list[Draft]:
     """The drafts in arrays that are named as in ``data.npz``."""
     links = arrays["edge_index"].T if arrays["edge_index"].size else np.empty((0, 2), int)
-    nodes, edges = (np.ravel(arrays[name]).astype(np.int64) for name in ("num_nodes_list", "num_edges_list"))
+    counts = [np.ravel(arrays[name]) for name in ("num_nodes_list", "num_edges_list")]
+    if not all(map(are_integers, counts)):
+        raise InputError("the numbers of nodes and of links of each graph must be whole numbers")
+    nodes, edges = (values.astype(np.int64) for values in counts)
     if (
         len(nodes) != len(edges)
         or links.shape != (edges.sum(), 2)

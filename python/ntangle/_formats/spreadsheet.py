@@ -24,6 +24,8 @@ from ntangle._tables import Choices, NoSuchColumn, cells, headings, id_text, rec
 from ntangle._tables.outline import outline
 
 _OLD_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_MOST_ROWS = 1 << 20
+"""Excel's own limit."""
 _NOTES = re.compile(r"(?i)read ?me|notes?\b|info|about|cover|meta|legend|summary|nodes|vertices|attributes")
 _NODEXL_HEADER = re.compile(rb'(?m)^"Vertex(?: 1","Vertex 2)?"')
 
@@ -103,10 +105,16 @@ def sheets(data: bytes, limits: Limits) -> dict[str, bytes]:
     with library_errors("workbook"), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")
         for title, values in _old_sheets(data) if data.startswith(_OLD_MAGIC) else _new_sheets(data, limits):
-            rows = [["" if value is None else id_text(value) for value in row] for row in values]
+            rows, width = list[list[str]](), 0
+            # One stray cell far from the rest makes the library fill in all the cells before it.
+            for number, cells_of_row in enumerate(values, 1):
+                if number > _MOST_ROWS:
+                    raise ValueError(f"a row is past the {_MOST_ROWS:,} that a sheet can have")
+                rows.append(["" if value is None else id_text(value) for value in cells_of_row])
+                if rows[-1]:
+                    width = max(width, len(rows[-1]))
+                    check_declared(width * number, len(data), limits)
             if any(map(any, rows)):
-                width = max(map(len, rows))
-                check_declared(width * len(rows), len(data), limits)
                 text = io.StringIO()
                 writer = csv.writer(text, quoting=csv.QUOTE_ALL, lineterminator="\n")
                 for row in rows:

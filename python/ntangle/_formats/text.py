@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import io
 import re
 import unicodedata
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ntangle._errors import InputError
+from ntangle._formats.options import library_errors
 
 HEAD = 1 << 16
 """A file's format is told from this many bytes at its start."""
@@ -35,6 +40,15 @@ def as_utf8(data: bytes) -> bytes:
 def encoded(text: str) -> bytes:
     """UTF-8 with accents composed and spaces plain, so that a name is one id however it was typed."""
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ").encode(errors="replace")
+
+
+def read_numbers(data: bytes, what: str, separator: str | None = ",") -> NDArray[np.float64]:
+    """A file that holds only a table of numbers. An error calls them ``what``."""
+    text = as_utf8(data)
+    if not re.search(rb"(?m)^[ \t\r]*[^#\s]", text):
+        return np.empty((0, 1))
+    with library_errors(f"file of {what}"):
+        return np.loadtxt(io.BytesIO(text), delimiter=separator, ndmin=2)
 
 
 def xml_root(head: bytes) -> str | None:

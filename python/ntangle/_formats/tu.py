@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Hashable, Mapping
 from itertools import pairwise
 from typing import Any
@@ -13,9 +12,9 @@ from numpy.typing import NDArray
 from ntangle._core import Listing, formats
 from ntangle._errors import InputError
 from ntangle._formats.format import Request
-from ntangle._formats.links import weighed
-from ntangle._formats.options import library_errors, naming
-from ntangle._formats.text import as_utf8
+from ntangle._formats.links import are_integers, weighed
+from ntangle._formats.options import naming
+from ntangle._formats.text import as_utf8, read_numbers
 from ntangle._network import Attributes, Draft, named_columns
 from ntangle._words import counted
 
@@ -58,20 +57,14 @@ def _columns(parts: Mapping[str, bytes], owner: str, rows: int) -> dict[str, NDA
     for name in ("label", "attribute"):
         if (data := parts.get(f"{owner}_{name}s")) is None:
             continue
-        table = read_numbers(data, f"{owner} {name}s", rows, owner)
+        if len(table := read_numbers(data, f"{owner} {name}s")) != rows:
+            raise InputError(
+                f"there are {len(table):,} {owner} {name}s for {counted(rows, owner)}; a file is cut short"
+            )
         # Labels are categories, though written as numbers.
-        columns |= named_columns(name, table.astype(np.int64).astype(object) if name == "label" else table)
+        is_coded = name == "label" and are_integers(table)
+        columns |= named_columns(name, table.astype(np.int64).astype(object) if is_coded else table)
     return columns
-
-
-def read_numbers(data: bytes, what: str, rows: int | None = None, owner: str = "") -> NDArray[np.float64]:
-    """A file of numbers between commas. It must have a line for each of ``rows`` owners, if that is given."""
-    text = as_utf8(data)
-    with library_errors(f"file of {what}"):
-        table = np.loadtxt(io.BytesIO(text), delimiter=",", ndmin=2) if text.strip() else np.empty((0, 1))
-    if rows is not None and len(table) != rows:
-        raise InputError(f"there are {len(table):,} {what} for {counted(rows, owner)}; a file is cut short")
-    return table
 
 
 def _by_graph(columns: Attributes, graph_of: NDArray[np.integer], graphs: int) -> list[Attributes]:

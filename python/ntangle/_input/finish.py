@@ -52,5 +52,5 @@ def _with_sides(network: Network, wanted: bool) -> Network:
 def _two_sides(values: NDArray[Any], any_names: bool) -> NDArray[np.bool_] | None:
     if values.dtype.kind in "biuf" and np.isin(values, (0, 1)).all():
         return values.astype(bool)
-    names = values.astype(str) if any_names else np.empty(0)
+    names = np.array(list(map(str, values)) if any_names else [])
     return names == max(names) if len(set(names)) == 2 else None

@@ -111,7 +111,7 @@ class ColumnSample:
 
     @property
     def rises(self) -> bool:
-        return self.numbers is not None and bool((np.diff(self.numbers) >= 0).all())
+        return self.numbers is not None and bool((self.numbers[1:] >= self.numbers[:-1]).all())
 
     @cached_property
     def is_unix_sized(self) -> bool:

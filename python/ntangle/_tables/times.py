@@ -80,9 +80,10 @@ def _small_times(
     sample: Sample, free: Sequence[ColumnSample], taken: set[int | None], ends_known: bool
 ) -> list[ColumnSample]:
     """The columns of small numbers that could be times. Only place and order tell them from ids."""
-    if sample.width < 3:
+    candidates = [] if ends_known else ends.candidates(sample, set())
+    if sample.width < 3 or not (ends_known or len(candidates) > 1):
         return []
-    pair = () if ends_known else ends.plain_ends(sample, ends.candidates(sample, set()))
+    pair = () if ends_known else ends.plain_ends(sample, candidates)
     numeric = [one for one in free if one not in pair and one.is_numeric]
     found = [one for one in numeric if len(one.levels) > 1] or numeric
     rising = [one for one in found if one.rises]
@@ -119,7 +120,9 @@ def _holds_unix_times(sample: Sample, one: ColumnSample) -> bool:
     for other in sample.columns[:_LEADING_COLUMNS]:
         if other is not one and one.share(other) > RARE and not (is_sorted and other.rises):
             return False
-    low, high = np.nanquantile(one.numbers, [RARE, 1 - RARE])
+    # Infinite values give a quantile of NaN, which fails the test below.
+    with np.errstate(invalid="ignore"):
+        low, high = np.nanquantile(one.numbers, [RARE, 1 - RARE])
     return bool(high < _UNIX_SPREAD * low)
 
 

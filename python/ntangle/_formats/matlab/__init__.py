@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -41,7 +42,10 @@ def read(request: Request) -> Sequence[Draft | Deferred]:
         elif b"\0" in data[:4]:
             from scipy.io import loadmat
 
-            variables = loadmat(io.BytesIO(data))  # type: ignore[arg-type]
+            with warnings.catch_warnings():
+                # SciPy would only warn, and go on to give wrong numbers.
+                warnings.filterwarnings("error", "We do not support byte ordering")
+                variables = loadmat(io.BytesIO(data))  # type: ignore[arg-type]
         else:
             variables = version_5.variables(data, limits)
     drafts = drafts_of(variables, request, stacked_on=2)
