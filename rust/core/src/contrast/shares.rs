@@ -8,16 +8,18 @@
 //! correction.
 //!
 //! Invariant. Each dot product is summed in the order of the networks, in a vector lane of its own, so
-//! neither the threads nor the width of the vectors change a bit of it.
+//! neither the threads nor the width of the vectors change a bit of it. A CPU without fused multiplication
+//! and addition rounds each product once more, which callers allow for in ties.
 //!
 //! Cost. One matrix product, of networks x responses x draws x vectors, in single precision. The shares are
 //! reduced as they are made, and only one bit of each is stored.
 //!
 //! Source. The correction by the largest statistic is that of Westfall and Young (1993).
 
+use fearless_simd::{f32x16, prelude::*};
 use rayon::prelude::*;
 
-use crate::simd::{keep_scalar, vectorised};
+use crate::simd::{keep_scalar, vector_kernel};
 use crate::{Control, Error, Result};
 
 /// Responses that are fitted together, one in each lane of a vector. Their bits in [`NullShares::marks`] fill
@@ -96,10 +98,8 @@ pub fn null_shares(
         .zip(outputs)
         .try_fold(empty, |mut counts, (draws, (maxima, marks))| {
             let task = DrawBatch { packed: &packed, floors: &padded_floors, networks, rank, threshold };
-            vectorised(
-                #[inline(always)]
-                || task.run(&interleaved(draws, networks, rank), maxima, marks, &mut counts, control),
-            )?;
+            let sets = interleaved(draws, networks, rank);
+            vector_kernel!(simd => task.run(simd, &sets, maxima, marks, &mut counts, control))?;
             control.advance(maxima.len() as f64 / count as f64).map(|()| counts)
         })
         .try_reduce(empty, |sum, part| Ok(sum.plus(&part)))?;
@@ -147,8 +147,9 @@ struct DrawBatch<'a> {
 
 impl DrawBatch<'_> {
     #[inline(always)]
-    fn run(
+    fn run<S: Simd>(
         &self,
+        simd: S,
         sets: &[[f32; ROWS]],
         maxima: &mut [f32],
         marks: &mut [u16],
@@ -164,7 +165,7 @@ impl DrawBatch<'_> {
             {
                 *shares = [[0.0; LANES]; ROWS];
                 for vector in set.chunks(self.networks) {
-                    let products = dot_products(responses, vector);
+                    let products = dot_products(simd, responses, vector);
                     for (share, product) in shares.as_flattened_mut().iter_mut().zip(products.as_flattened())
                     {
                         *share += product * product;
@@ -201,20 +202,21 @@ impl DrawBatch<'_> {
 
 /// The dot product of each of the [`ROWS`] vectors with each of the [`LANES`] responses.
 #[inline(always)]
-fn dot_products(responses: &[ResponseLanes], vectors: &[[f32; ROWS]]) -> [ResponseLanes; ROWS] {
-    let [mut first, mut second, mut third, mut fourth] = [[0.0; LANES]; ROWS];
+fn dot_products<S: Simd>(
+    simd: S,
+    responses: &[ResponseLanes],
+    vectors: &[[f32; ROWS]],
+) -> [ResponseLanes; ROWS] {
+    let mut sums = [f32x16::splat(simd, 0.0); ROWS];
     for (values, weights) in responses.iter().zip(vectors) {
-        add_multiple(&mut first, weights[0], values);
-        add_multiple(&mut second, weights[1], values);
-        add_multiple(&mut third, weights[2], values);
-        add_multiple(&mut fourth, weights[3], values);
+        let values = f32x16::from_slice(simd, values);
+        for row in 0..ROWS {
+            sums[row] = values.mul_add(weights[row], sums[row]);
+        }
     }
-    [first, second, third, fourth]
-}
-
-#[inline(always)]
-fn add_multiple(sums: &mut ResponseLanes, weight: f32, values: &ResponseLanes) {
-    for lane in 0..LANES {
-        sums[lane] += weight * values[lane];
+    let mut products = [[0.0; LANES]; ROWS];
+    for (sum, product) in sums.into_iter().zip(&mut products) {
+        sum.store_slice(product);
     }
+    products
 }

@@ -8,25 +8,31 @@
 //! in single precision, which doubles the lanes. Their error stays below a millionth of `|H| |M|` (Frobenius
 //! norms). That is far less than the spread of the sums, but callers must allow for it in ties.
 //!
-//! Cost. Half of the matrix is read once for every 32 draws.
+//! Cost. HalfLanes of the matrix is read once for every 32 draws.
 //!
 //! Source. McArdle and Anderson, "Fitting multivariate models to community data: a comment on distance-based
 //! redundancy analysis", Ecology 82, 2001.
 
+use std::ops::Range;
+
+use fearless_simd::{f32x16, prelude::*};
 use rayon::prelude::*;
 
 use crate::random::Random;
-use crate::simd::vectorised;
+use crate::simd::{vector_kernel, vectorised};
 use crate::{Control, Error, Result};
 
 /// Draws that share one pass over the matrix: two vectors of the widest kind.
 const LANES: usize = 32;
+/// Draws that are summed together. For [`ROWS`] rows, their sums take half of AVX2's 16 registers.
+const HALF: usize = LANES / 2;
 /// Rows of the matrix that share one pass over the term.
 const ROWS: usize = 4;
 /// Columns summed before their sum joins the rest, which keeps rounding from piling up.
 const RUN: usize = 64;
 
 type DrawLanes = [f32; LANES];
+type HalfLanes = [f32; HALF];
 
 /// A term under several draws. `orders` and `signs` hold an entry for each item, one draw after another.
 #[derive(Debug, Clone, Copy)]
@@ -145,75 +151,96 @@ fn shuffled(items: usize, blocks: &[&[usize]], first: usize, seed: u64) -> Vec<[
 }
 
 /// In each lane, the sum of `weights[i] * term(matrix[i][j], values[i], values[j])` for `i != j`, and for `i == j`.
+///
+/// With `LEVELS`, a term is the cell if the two levels agree. Otherwise it is the cell times the other number.
 fn form<const LEVELS: bool>(
     matrix: &[f32],
     values: &[DrawLanes],
     weights: &[DrawLanes],
     control: Control,
 ) -> Result<[[f64; LANES]; 2]> {
-    let items = values.len();
-    vectorised(
-        #[inline(always)]
-        || {
-            let [mut total, mut on_diagonal] = [[0.0; LANES]; 2];
-            for top in (0..items).step_by(ROWS) {
-                control.check()?;
-                // Past the end, the last row is repeated and its sums are dropped.
-                let rows: [usize; ROWS] = std::array::from_fn(|row| (top + row).min(items - 1));
-                let bottom = rows[ROWS - 1] + 1;
-                // What lies left of the diagonal block stands for its mirror image too.
-                let mut left = [[0.0; LANES]; ROWS];
-                for start in (0..top).step_by(RUN) {
-                    let run = row_sums::<LEVELS>(matrix, values, rows, start, top.min(start + RUN));
-                    for (sum, part) in left.as_flattened_mut().iter_mut().zip(run.as_flattened()) {
-                        *sum += part;
-                    }
-                }
-                let block = row_sums::<LEVELS>(matrix, values, rows, top, bottom);
-                for (row, weight) in weights[top..bottom].iter().enumerate() {
-                    let (item, mut own) = (top + row, [0.0; LANES]);
-                    add_terms::<LEVELS>(&mut own, matrix[item * (items + 1)], &values[item], &values[item]);
-                    for lane in 0..LANES {
-                        let pairs = 2.0 * left[row][lane] + (block[row][lane] - own[lane]);
-                        total[lane] += f64::from(weight[lane] * pairs);
-                        on_diagonal[lane] += f64::from(weight[lane] * own[lane]);
-                    }
-                }
-            }
-            Ok([total, on_diagonal])
-        },
-    )
+    vector_kernel!(simd => form_with::<_, LEVELS>(simd, matrix, values, weights, control))
 }
 
 #[inline(always)]
-fn row_sums<const LEVELS: bool>(
+fn form_with<S: Simd, const LEVELS: bool>(
+    simd: S,
+    matrix: &[f32],
+    values: &[DrawLanes],
+    weights: &[DrawLanes],
+    control: Control,
+) -> Result<[[f64; LANES]; 2]> {
+    let items = values.len();
+    let [mut total, mut on_diagonal] = [[0.0; LANES]; 2];
+    for top in (0..items).step_by(ROWS) {
+        control.check()?;
+        // Past the end, the last row is repeated and its sums are dropped.
+        let rows: [usize; ROWS] = std::array::from_fn(|row| (top + row).min(items - 1));
+        let bottom = rows[ROWS - 1] + 1;
+        // What lies left of the diagonal block stands for its mirror image too.
+        let mut left = [[0.0; LANES]; ROWS];
+        for start in (0..top).step_by(RUN) {
+            add_row_sums::<S, LEVELS>(simd, matrix, values, rows, start..top.min(start + RUN), &mut left);
+        }
+        let mut block = [[0.0; LANES]; ROWS];
+        add_row_sums::<S, LEVELS>(simd, matrix, values, rows, top..bottom, &mut block);
+        for (row, weight) in weights[top..bottom].iter().enumerate() {
+            let (cell, value) = (matrix[(top + row) * (items + 1)], &values[top + row]);
+            for lane in 0..LANES {
+                let own = if LEVELS { cell } else { cell * value[lane] };
+                let pairs = 2.0 * left[row][lane] + (block[row][lane] - own);
+                total[lane] += f64::from(weight[lane] * pairs);
+                on_diagonal[lane] += f64::from(weight[lane] * own);
+            }
+        }
+    }
+    Ok([total, on_diagonal])
+}
+
+/// Adds to `totals` the terms of each of `rows` in these columns.
+#[inline(always)]
+fn add_row_sums<S: Simd, const LEVELS: bool>(
+    simd: S,
     matrix: &[f32],
     values: &[DrawLanes],
     rows: [usize; ROWS],
-    start: usize,
-    end: usize,
-) -> [DrawLanes; ROWS] {
-    let cells = |row: usize| &matrix[rows[row] * values.len()..][start..end];
-    let own = [values[rows[0]], values[rows[1]], values[rows[2]], values[rows[3]]];
-    let [mut first, mut second, mut third, mut fourth] = [[0.0; LANES]; ROWS];
-    let columns = values[start..end].iter().zip(cells(0)).zip(cells(1)).zip(cells(2)).zip(cells(3));
-    for ((((other, &a), &b), &c), &d) in columns {
-        add_terms::<LEVELS>(&mut first, a, &own[0], other);
-        add_terms::<LEVELS>(&mut second, b, &own[1], other);
-        add_terms::<LEVELS>(&mut third, c, &own[2], other);
-        add_terms::<LEVELS>(&mut fourth, d, &own[3], other);
+    columns: Range<usize>,
+    totals: &mut [DrawLanes; ROWS],
+) {
+    let cells = |row: usize| &matrix[rows[row] * values.len()..][columns.clone()];
+    for half in 0..LANES / HALF {
+        let of = |lanes: &DrawLanes| lanes.as_chunks::<HALF>().0[half];
+        let own = [of(&values[rows[0]]), of(&values[rows[1]]), of(&values[rows[2]]), of(&values[rows[3]])];
+        let [mut first, mut second, mut third, mut fourth] = [[0.0; HALF]; ROWS];
+        let entries = values[columns.clone()].iter().zip(cells(0)).zip(cells(1)).zip(cells(2)).zip(cells(3));
+        for ((((other, &a), &b), &c), &d) in entries {
+            let other = &of(other);
+            add_terms::<S, LEVELS>(simd, &mut first, a, &own[0], other);
+            add_terms::<S, LEVELS>(simd, &mut second, b, &own[1], other);
+            add_terms::<S, LEVELS>(simd, &mut third, c, &own[2], other);
+            add_terms::<S, LEVELS>(simd, &mut fourth, d, &own[3], other);
+        }
+        for (total, sums) in totals.iter_mut().zip([first, second, third, fourth]) {
+            for (total, sum) in total.as_chunks_mut::<HALF>().0[half].iter_mut().zip(sums) {
+                *total += sum;
+            }
+        }
     }
-    [first, second, third, fourth]
 }
 
-/// A term is the cell if two levels agree, or the cell times the other item's number.
 #[inline(always)]
-fn add_terms<const LEVELS: bool>(sums: &mut DrawLanes, cell: f32, own: &DrawLanes, other: &DrawLanes) {
-    for lane in 0..LANES {
-        sums[lane] += match LEVELS {
-            true if own[lane] == other[lane] => cell,
-            true => -0.0,
-            false => cell * other[lane],
-        };
+fn add_terms<S: Simd, const LEVELS: bool>(
+    simd: S,
+    sums: &mut HalfLanes,
+    cell: f32,
+    own: &HalfLanes,
+    other: &HalfLanes,
+) {
+    if LEVELS {
+        for lane in 0..HALF {
+            sums[lane] += if own[lane] == other[lane] { cell } else { 0.0 };
+        }
+    } else {
+        f32x16::from_slice(simd, other).mul_add(cell, f32x16::from_slice(simd, sums)).store_slice(sums);
     }
 }
