@@ -153,6 +153,24 @@ def features(prefix: str, shift: float, random: Random, trials: int) -> Iterator
         yield (table[f"{prefix}pvalue_fwer"] <= 0.05).any()
 
 
+def halves_of_a_series(stay: Any, step: float, test: str, random: Random, trials: int) -> Iterator[bool]:
+    """Sixty days, in which a pair stays as it was with the chance ``stay``, which may be its own.
+
+    In the second half, the planted pairs are more often linked by ``step``.
+    """
+    pairs, labels = np.column_stack(np.triu_indices(NODES, 1)), two(30, 30)
+    for _ in range(trials):
+        linked, events = random.random(PAIRS) < 0.2, []
+        for day, label in enumerate(labels):
+            fresh = random.random(PAIRS) < 0.2 + step * label * PLANTED
+            linked = np.where(random.random(PAIRS) < stay, linked, fresh)
+            events.append(np.insert(pairs[linked], 2, day, axis=1))
+        days = nt.snapshots(np.vstack(events), source=0, target=1, time=2, unit="D")
+        seed = int(random.integers(2**32))
+        result = nt.contrast(days, labels, permutations=199, seed=seed, shared_nodes=True, threads=1)
+        yield (result.pvalue if test == "overall" else getattr(result, test)["pvalue_fwer"].min()) <= 0.05
+
+
 NULLS = {
     "no effect": plain,
     "three unequal groups, correlated edges": correlated,
@@ -192,6 +210,22 @@ SCENARIOS = [
         partial(overall, NULLS["a small, variable group"]),
         power=0.9,
         quick=10,
+    ),
+    *(
+        Scenario(
+            f"{test}: halves of a series, {name}",
+            partial(halves_of_a_series, stay, step, test),
+            power=0.9 if step else None,
+            trials=30 if step else 100,
+            quick=10 * (name == "links persist" and test in ("overall", "edges")),
+        )
+        for test in ("overall", "edges", "subnetworks", "nodes")
+        for name, stay, step in [
+            ("links persist", 0.8, 0),
+            ("links persist a little", 0.3, 0),
+            ("some links persist", np.linspace(0, 0.9, PAIRS), 0),
+            ("a step where links persist a little", 0.3, 0.7),
+        ]
     ),
     Scenario("pairs: five unequal groups", any_pair),
     *(

@@ -15,6 +15,20 @@ CONDITIONAL = ("attributes", "bipartite", "weighted", "directed", "patterns")
 """The groups that are in the default where the networks have what they describe."""
 GROUPS = (*STRUCTURE, *CONDITIONAL, "pca")
 
+GroupName = Literal[
+    "default",
+    "basic",
+    "local",
+    "paths",
+    "tangle",
+    "attributes",
+    "bipartite",
+    "weighted",
+    "directed",
+    "patterns",
+    "pca",
+]
+Include = GroupName | Iterable[GroupName] | None
 Names = str | Iterable[str] | None
 
 
@@ -44,8 +58,7 @@ class Recipe:
         chosen = _names("include", include)
         for group in chosen or ():
             _checks.one_of("a group in include", group, ("default", *GROUPS))
-        if directed not in (True, False):
-            raise InputError(f"directed must be True or False, not {directed!r}")
+        directed = _checks.true_or_false("directed", directed)
         wanted = set(("default",) if chosen is None else chosen)
         explicit = wanted - {"default"}
         if "default" in wanted:
@@ -62,7 +75,7 @@ class Recipe:
             named,
             dict.fromkeys(_names("categorical", categorical) or (), True),
             tuple(group for group in CONDITIONAL if group in wanted - explicit),
-            bool(directed),
+            directed,
         )
 
 

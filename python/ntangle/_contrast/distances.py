@@ -11,11 +11,12 @@ import pandas as pd
 from scipy import special
 
 from ntangle._contrast.question import Question
+from ntangle._inference import algebra
 from ntangle._inference.algebra import Floats
 from ntangle._inference.corrections import familywise, qvalues
 from ntangle._inference.design import Shuffles
 from ntangle._inference.outcome import Drawn, verdict
-from ntangle._inference.space import Space
+from ntangle._inference.space import ROUNDING, Space
 from ntangle._inference.spread import spread_test
 from ntangle._progress import progress
 
@@ -24,6 +25,8 @@ POWER_STEPS = 40
 """Of the power method. The longest axis only sets the width of an interval, so a few digits are enough."""
 MOST_NONCENTRALITY = 1000
 """Past this, the series of the noncentral F distribution grows long, and an approximation is as good."""
+SCORE_TIE = 1e-4
+"""The scores come from sums in single precision, and count as equal within this share of each other."""
 PAIR_COLUMNS = (
     *("a", "b", "effect", "effect_low", "effect_high", "spread_ratio"),
     *("pvalue_location", "pvalue_spread", "pvalue", "pvalue_fwer", "qvalue"),
@@ -62,11 +65,11 @@ def pairs(question: Question, distances: Floats, shuffles: Shuffles) -> pd.DataF
     with progress("Testing pairs") as report:
         for number, (a, b) in enumerate(chosen):
             kept = question.labels.isin([a, b]).to_numpy()
-            pair, space = question.take(kept), Space(distances[np.ix_(kept, kept)])
+            pair, space = question.take(kept), Space(algebra.submatrix(distances, np.flatnonzero(kept)))
             row: dict[str, Any] = {"a": a, "b": b}
             found = difference(pair, space, shuffles._replace(seed=(shuffles.seed + number) % 2**64))
             if found.drawn:
-                row |= zip(PAIR_COLUMNS[2:5], _effect(pair, space.gower), strict=True)
+                row |= zip(PAIR_COLUMNS[2:5], _effect(pair, space), strict=True)
                 with np.errstate(divide="ignore", invalid="ignore"):
                     row["spread_ratio"] = found.spreads[1] / found.spreads[0]
                 row |= {name: getattr(found, name) for name in ("pvalue_location", "pvalue_spread", "pvalue")}
@@ -77,7 +80,7 @@ def pairs(question: Question, distances: Floats, shuffles: Shuffles) -> pd.DataF
     pvalues = table["pvalue"].to_numpy(float)
     if len(rows) > 1:
         observed = np.where(np.isnan(pvalues), np.nan, [one[0] for one in scores])
-        pvalues = np.maximum(pvalues, familywise(observed, np.max(scores, axis=0), tie=1e-4))
+        pvalues = np.maximum(pvalues, familywise(observed, np.max(scores, axis=0), tie=SCORE_TIE))
     table["pvalue_fwer"], table["qvalue"] = pvalues, qvalues(table["pvalue"].to_numpy(float))
     return table
 
@@ -97,7 +100,7 @@ def _standard_scores(drawn: list[Drawn], shuffles: Shuffles) -> Floats:
     return np.asarray(np.max(scores, axis=0))
 
 
-def _effect(pair: Question, gower: Floats) -> tuple[float, float, float]:
+def _effect(pair: Question, space: Space) -> tuple[float, float, float]:
     """The distance between the two middles, over the root mean square distance of a network from its own.
 
     On one axis this is Cohen's d. What chance alone would put between the middles is taken off, with each
@@ -105,19 +108,19 @@ def _effect(pair: Question, gower: Floats) -> tuple[float, float, float]:
     variance would fill at the variance of the longest one. That is the worst case, so the interval errs wide.
     """
     design = pair.designs()[0]
-    term, blocks = design.term[:, 0], design.blocks
+    term = design.term[:, 0]
     information = float(term @ design.reduce(pair.values[:, None].astype(float))[:, 0]) ** 2
-    residual = design.reduce(design.reduce(gower).T)
-    along = residual @ term
+    residual = space.residual_matrix(design.stratum)
+    along = algebra.product(residual, term)
     explained = float(term @ along)
     along -= explained * term / 2
-    residual -= np.outer(along, term) + np.outer(term, along)
+    for rows in algebra.stripes(len(term)):
+        residual[rows] -= np.outer(along[rows], term) + np.outer(term[rows], along)
     variances = np.abs(residual.diagonal())
-    if variances.sum() <= 1e-12 * explained or not variances.any():
+    if variances.sum() <= ROUNDING * explained or not variances.any():
         return (math.inf, math.inf, math.inf) if explained > 0 else (0, 0, 0)
-    leverage = 1 / np.bincount(blocks)[blocks] + np.square(design.held).sum(axis=1) + term**2
-    parts = term**2 * variances / np.maximum(1 - leverage, 1e-9)
-    noise = max(float(parts.sum()), 1e-12 * variances.sum())
+    parts = term**2 * variances / np.maximum(1 - design.leverage, algebra.NO_LENGTH)
+    noise = max(float(parts.sum()), ROUNDING * variances.sum())
     scale = noise * design.freedom / (information * variances.sum())
 
     # Satterthwaite's degrees of freedom, from the mean part on each side of the contrast.
@@ -150,5 +153,5 @@ def _noncentrality(ratio: float, axes: float, freedom: float, chance: float) -> 
 def _largest_eigenvalue(matrix: Floats) -> float:
     vector = matrix[np.abs(matrix.diagonal()).argmax()]
     for _ in range(POWER_STEPS):
-        vector = matrix @ (vector / np.linalg.norm(vector))
+        vector = algebra.product(matrix, vector / np.linalg.norm(vector))
     return float(np.linalg.norm(vector))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from ntangle import _checks
+from ntangle._classification.recipe import Include
 from ntangle._comparison import Comparison
 from ntangle._contrast.nulls import nulls
-from ntangle._contrast.question import ask
+from ntangle._contrast.question import LabelKind, ask
 from ntangle._contrast.result import Contrast, ContrastOptions
 from ntangle._errors import InputError
 from ntangle._inference.corrections import SIGNIFICANT
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_PERMUTATIONS = 1_000_000
+"""The tables keep every draw of the labels, so their limit is lower than that of ``explain``."""
 FEW_UNITS = 12
 """With more independent units than this, the distinct permutations are too many to limit a p-value."""
 
@@ -45,8 +47,8 @@ def contrast(
     atlas: Any = None,
     node_names: str | None = None,
     node_order: str | None = None,
-    include: Iterable[str] | str | None = None,
-    kind: Literal["category", "number"] | None = None,
+    include: Include = None,
+    kind: LabelKind | None = None,
     threads: int | None = None,
 ) -> Contrast:
     """Tests whether groups of networks differ, and finds the features, nodes and edges in which they do.
@@ -66,7 +68,8 @@ def contrast(
         ``"size"`` and ``"density"`` for those of the networks.
     groups
         Which networks are related, in any form that ``labels`` takes: the subject in a paired or repeated
-        design, or the study. By default a column that plainly names these is used, and False declines that.
+        design, or the study. By default a column that plainly names these is used, and snapshots are tested
+        as a series in time. False declines both.
     permutations
         The number of random draws for each test. No p-value can fall below ``1 / (permutations + 1)``.
     seed
@@ -115,8 +118,13 @@ def contrast(
 
     References
     ----------
-    Zalesky, Fornito and Bullmore (2010), Network-based statistic: identifying differences in brain networks.
-    Westfall and Young (1993), Resampling-based multiple testing.
+    Zalesky, Fornito and Bullmore (2010), Network-based statistic: identifying differences in brain networks,
+    NeuroImage 53.
+
+    Winkler, Ridgway, Webster, Smith and Nichols (2014), Permutation inference for the general linear model,
+    NeuroImage 92.
+
+    Westfall and Young (1993), Resampling-Based Multiple Testing, Wiley.
 
     Examples
     --------
@@ -127,14 +135,10 @@ def contrast(
     >>> contrast.metric, contrast.pvalue < 0.01
     ('profile', True)
     """
-    shuffles = Shuffles(
-        _checks.whole_number("permutations", permutations, 1, MOST_PERMUTATIONS),
-        _checks.seed(seed),
-        _checks.threads(threads),
-    )
-    for name, value in {"weighted": weighted, "directed": directed, "shared_nodes": shared_nodes}.items():
-        if value not in (True, False, None):
-            raise InputError(f"{name} must be True or False, not {value!r}")
+    shuffles = Shuffles.checked(permutations, seed, threads, fewest=1, most=MOST_PERMUTATIONS)
+    weighted = None if weighted is None else _checks.true_or_false("weighted", weighted)
+    shared_nodes = None if shared_nodes is None else _checks.true_or_false("shared_nodes", shared_nodes)
+    directed = directed is not None and _checks.true_or_false("directed", directed)
     if kind is not None:
         _checks.one_of("kind", kind, ("category", "number"))
     if threshold is not None and not _checks.number("threshold", threshold, 0):
@@ -176,7 +180,7 @@ def contrast(
         shuffles,
         metric,
         weighted,
-        bool(directed),
+        directed,
         shared_nodes,
         threshold,
         include,
@@ -202,6 +206,10 @@ def _sizes(source: Networks | Comparison) -> pd.DataFrame:
     return pd.DataFrame({"size": nodes, "density": 2 * edges / (nodes * (nodes - 1)).clip(lower=1)})
 
 
+def _least_pvalue(design: Design, shuffles: Shuffles) -> float:
+    return max(null.least_pvalue for null in nulls(design, shuffles))
+
+
 def _warn_if_powerless(design: Design, shuffles: Shuffles) -> None:
     least = 1 / (shuffles.permutations + 1)
     if least > SIGNIFICANT:
@@ -209,10 +217,7 @@ def _warn_if_powerless(design: Design, shuffles: Shuffles) -> None:
             f"with {shuffles.permutations} permutations no p-value can fall below {least:.2g}, so nothing "
             "can be significant; use 999 or more"
         )
-    elif (
-        design.units <= FEW_UNITS
-        and (least := max(one.least_pvalue for one in nulls(design, shuffles))) > SIGNIFICANT
-    ):
+    elif design.units <= FEW_UNITS and (least := _least_pvalue(design, shuffles)) > SIGNIFICANT:
         _checks.warn(
             f"{design.units} independent networks or groups allow so few permutations that no p-value can "
             f"fall below about {least:.1g}, so nothing can be significant"

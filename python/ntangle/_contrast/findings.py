@@ -199,7 +199,12 @@ def _subnetworks(contrast: Contrast) -> Iterator[str]:
 
 def _limits(contrast: Contrast) -> Iterator[str]:
     design, groups = contrast.design, contrast.groups
-    if groups is None:
+    if groups is None and design.stratum.in_time:
+        yield (
+            "The networks are snapshots, so the p-values allow for each one's dependence on those before it. "
+            "The intervals of the effects do not."
+        )
+    elif groups is None:
         yield "These tests take the networks as independent of each other."
     else:
         rests = {
@@ -225,9 +230,8 @@ def _limits(contrast: Contrast) -> Iterator[str]:
             "covariates act along straight lines."
         )
     yield from contrast.notes()
-    reasons = pd.Series(contrast.left_out, dtype=object)
-    for why, members in reasons.groupby(reasons):
-        yield f"The tests leave out {counted(len(members), 'network')} {why}: {listed(members.index, 3)}."
+    for why, members in contrast.question.left_out_by_reason().items():
+        yield f"The tests leave out {counted(len(members), 'network')} {why}: {listed(members, 3)}."
     if contrast.has_networks and not contrast.shared_nodes and contrast.choices.shared_nodes is None:
         yield (
             "The networks do not appear to be on the same nodes, so nodes and edges were not compared one "

@@ -27,20 +27,41 @@ UNEQUAL = 1.25
 """Groups are weighed only if their variances differ by this factor. Less did not move the error rate."""
 MOST_UNEQUAL = 1000
 """The largest such factor that is allowed for, so that a group that never varies keeps a finite weight."""
+MEMORY_MARGIN = 2.0
+"""All responses are prewhitened alike. Too little gives false alarms and too much only costs power, so the
+correlation that is removed lies this many standard deviations above the mean of the responses."""
+MOST_MEMORY = 0.99
+"""At a correlation of 1, prewhitening would remove the constant altogether."""
+VARIANCE_ROUNDS = 5
+"""The variances of the groups and of the responses are estimated from each other in turn, for so many
+rounds."""
+LEAST_FREEDOM = 0.5
+"""A group with fewer residual degrees of freedom shows nothing of its variance, and gets the others' mean."""
 
 
 class Null:
     """One kind of null draw, and what it gives for the responses that are added to it."""
 
     def __init__(
-        self, design: Design, shuffles: Shuffles, *, flips: bool, weights: Floats | None = None
+        self,
+        design: Design,
+        shuffles: Shuffles,
+        *,
+        flips: bool,
+        weights: Floats | None = None,
+        memory: float = 0,
     ) -> None:
-        self._design, self._threads = design, shuffles.threads
+        """``weights`` has a factor for each row, and ``memory`` is a serial correlation to remove."""
+        self._design, self._threads, self._memory = design, shuffles.threads, memory
         self._weights = None if weights is None else weights[:, None]
         self._held, self._term = design.held, design.term
-        if self._weights is not None:
-            self._held = algebra.orthonormal(self._centred(self._weights * design.held))
-            self._term = algebra.orthonormal(self._freed(self._weights * design.term))
+        self._is_transformed = weights is not None or memory > 0
+        if self._is_transformed:
+            # Prewhitening changes the constant too, which is then held fixed like a covariate.
+            constant = np.full((len(design.blocks), int(memory > 0)), len(design.blocks) ** -0.5)
+            held = self._transformed(np.hstack([constant, design.held]))
+            self._held = algebra.orthonormal(self._centred(held))
+            self._term = algebra.orthonormal(self._freed(self._transformed(design.term)))
         rows, count, term = len(design.blocks), shuffles.permutations + 1, self._term.T
         parts = algebra.stripes(count, term.size)
         if flips:
@@ -70,13 +91,11 @@ class Null:
 
     def add(self, scaled: NDArray[np.float32], shares: Floats, threshold: float) -> None:
         """Takes residuals of length 1, their shares, and the share above which an edge joins a subnetwork."""
-        if self._weights is not None:
-            weighed = self._freed(self._weights * scaled)
+        if self._is_transformed:
+            weighed = self._freed(self._transformed(scaled))
             weighed /= np.maximum(np.linalg.norm(weighed, axis=0), algebra.NO_LENGTH)
-            scaled, shares = (
-                np.ascontiguousarray(weighed, np.float32),
-                np.square(self._term.T @ weighed).sum(axis=0),
-            )
+            scaled = np.ascontiguousarray(weighed, np.float32)
+            shares = np.square(self._term.T @ weighed).sum(axis=0)
         maxima, reached, histogram, marks = _core.contrast.null_shares(
             scaled, _floors(shares), self._draws, threshold, self._threads
         )
@@ -111,8 +130,17 @@ class Null:
         largest[0] = max(largest[0], sizes.max(initial=0))
         return familywise(sizes.astype(float), largest.astype(float))
 
+    def _transformed(self, rows: NDArray[Any]) -> Floats:
+        """The rows times their weights, or less the part of each that the row before it predicts."""
+        if self._weights is not None:
+            return np.asarray(self._weights * rows)
+        first = np.sqrt(1 - self._memory**2) * rows[:1]
+        return np.vstack([first, rows[1:] - self._memory * rows[:-1]], dtype=np.float64)
+
     def _centred(self, rows: Floats) -> Floats:
         blocks, weights = self._design.blocks, self._weights
+        if self._memory:
+            return rows
         if weights is None:
             return algebra.centred(rows, blocks)
         summing = algebra.summing(blocks, weights[:, 0])
@@ -132,7 +160,7 @@ class Null:
 
 
 def nulls(design: Design, shuffles: Shuffles, weights: Floats | None = None) -> list[Null]:
-    """Both nulls, or one where the other would add nothing."""
+    """Both kinds of null draw, or one where the other would add nothing."""
     if np.bincount(design.blocks).max() == 2:
         # Within pairs, a permutation is a flip.
         return [Null(design, shuffles, flips=True)]
@@ -143,23 +171,41 @@ def nulls(design: Design, shuffles: Shuffles, weights: Floats | None = None) -> 
     return [Null(design, shuffles, flips=False), Null(design, shuffles, flips=True, weights=weights)]
 
 
+def serial_nulls(design: Design, shuffles: Shuffles, residuals: Floats) -> list[Null]:
+    """Permutations after prewhitening, if the rows are snapshots whose responses resemble their past."""
+    if not design.stratum.in_time:
+        return []
+    noise = residuals - design.term @ (design.term.T @ residuals)
+    squares = np.square(noise).sum(axis=0)
+    if not (varies := squares > algebra.NO_LENGTH).any():
+        return []
+    # Each response's correlation between neighbours comes from von Neumann's ratio.
+    correlations = 1 - np.square(np.diff(noise, axis=0)).sum(axis=0)[varies] / squares[varies] / 2
+    # The responses' true correlations vary less than their estimates, by the variance of an estimate.
+    variance = max(correlations.var() - (1 - correlations.mean() ** 2) / len(noise), 0)
+    memory = float(min(correlations.mean() + MEMORY_MARGIN * variance**0.5, correlations.max()))
+    # Each column that was fitted takes some of the correlation with it, which is added back.
+    fitted = len(noise) - design.freedom
+    memory = min(memory + fitted * (1 + memory) / len(noise), MOST_MEMORY)
+    return [Null(design, shuffles, flips=False, memory=memory)] if memory > 0 else []
+
+
 def precisions(design: Design, residuals: Floats, bins: Codes) -> Floats | None:
     """For each row, one over the standard deviation of its bin, or None if these are about equal.
 
     A bin's variance is relative to that of each response, and is averaged over the responses.
     """
-    term, blocks = design.term, design.blocks
-    spare = 1 - 1 / np.bincount(blocks)[blocks] - np.square(np.hstack([design.held, term])).sum(axis=1)
-    freedom = np.maximum(np.bincount(bins, spare), algebra.NO_LENGTH)
+    term = design.term
+    freedom = np.maximum(np.bincount(bins, 1 - design.leverage), algebra.NO_LENGTH)
     squares = algebra.summing(bins) @ np.square(residuals - term @ (term.T @ residuals))
     squares = squares[:, squares.sum(axis=0) > algebra.NO_LENGTH]
     if not squares.size:
         return None
     variances = np.ones(len(freedom))
-    # A response's own variance depends on the bins' variances too. A few rounds settle both.
-    for _ in range(5):
+    is_known = freedom >= LEAST_FREEDOM
+    for _ in range(VARIANCE_ROUNDS):
         variances = (squares / (squares.T @ (1 / variances))).mean(axis=1) / freedom
-        variances[freedom < 0.5] = variances[freedom >= 0.5].mean() if (freedom >= 0.5).any() else 1
+        variances[~is_known] = variances[is_known].mean() if is_known.any() else 1
         variances = np.maximum(variances / variances.max(), 1 / MOST_UNEQUAL)
     return None if variances.min() * UNEQUAL > 1 else np.asarray(variances[bins] ** -0.5)
 

@@ -18,11 +18,11 @@ from ntangle._explanation import columns
 from ntangle._inference.algebra import orthonormal
 from ntangle._inference.controls import Controls
 from ntangle._inference.design import Design, Layout
-from ntangle._inference.groups import Groups, resolve_groups
+from ntangle._inference.groups import Groups, resolve_groups, time_order
 from ntangle._input.matching import match_table, match_values
 from ntangle._words import counted, listed
 
-Kind = Literal["category", "number"]
+LabelKind = Literal["category", "number"]
 
 MOST_CODES = 8
 """Whole numbers with no more values than this, each of them repeated, are taken as the codes of groups."""
@@ -36,6 +36,8 @@ class Question:
     """By network name: a pandas category in the order of its levels, or floats."""
     covariates: pd.DataFrame
     groups: Groups | None
+    times: NDArray[np.intp] | None
+    """Each network's place in time, if the networks are snapshots."""
     left_out: Mapping[str, str]
     """Why each of the other networks takes no part."""
 
@@ -63,9 +65,8 @@ class Question:
 
     def layout(self, more: Controls | None = None) -> Layout:
         controls = (more or Controls()) + self.controls
-        return Layout(
-            len(self.labels), self.groups, controls if controls.numbers or controls.levels else None
-        )
+        held = controls if controls.numbers or controls.levels else None
+        return Layout(len(self.labels), self.groups, held, self.times)
 
     def designs(self, more: Controls | None = None) -> list[Design]:
         """The ways in which the labels can be tested, the one that holds most of their variation first."""
@@ -91,8 +92,14 @@ class Question:
             labels.cat.remove_unused_categories() if self.levels else labels,
             self.covariates[kept],
             None if self.groups is None else self.groups.take(kept),
+            None if self.times is None else self.times[kept],
             {**self.left_out, **dict.fromkeys(self.labels.index[~kept] if why else (), why or "")},
         )
+
+    def left_out_by_reason(self) -> dict[str, list[str]]:
+        """The names of the networks that take no part, under each reason."""
+        reasons = sorted(set(self.left_out.values()))
+        return {why: [name for name, own in self.left_out.items() if own == why] for why in reasons}
 
     def units(self) -> pd.Series[int]:
         """For each level, the number of networks, or of related groups if those lie within the levels."""
@@ -112,7 +119,7 @@ def ask(
     covariates: Any,
     groups: Any,
     *,
-    kind: Kind | None,
+    kind: LabelKind | None,
     in_order: bool,
     sizes: Callable[[], pd.DataFrame],
 ) -> Question:
@@ -144,16 +151,16 @@ def ask(
         in_order=in_order,
         complete=False,
     )
-    question = _testable(Question(typed, pd.DataFrame(held, typed.index), related, {}))
+    times = None if groups is False else time_order(own, names)
+    question = _testable(Question(typed, pd.DataFrame(held, typed.index), related, times, {}))
     if related is not None:
         related.announce()
-    reasons = pd.Series(question.left_out, dtype=object)
-    for why, members in reasons.groupby(reasons):
-        _checks.warn(f"left out {counted(len(members), 'network')} {why}: {listed(members.index)}")
+    for why, members in question.left_out_by_reason().items():
+        _checks.warn(f"left out {counted(len(members), 'network')} {why}: {listed(members)}")
     return question
 
 
-def _typed_labels(labels: pd.Series[Any], kind: Kind | None) -> pd.Series[Any]:
+def _typed_labels(labels: pd.Series[Any], kind: LabelKind | None) -> pd.Series[Any]:
     # No heading is passed, so that a column such as "group" or "code" can still be asked for as a number.
     typed = columns.typed("labels" if kind == "number" else labels.name, labels, kind == "category")
     if typed.dtype.kind == "f" and kind is None:

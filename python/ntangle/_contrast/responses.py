@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from ntangle import _core
-from ntangle._contrast.nulls import Null, nulls, precisions
+from ntangle._contrast.nulls import Null, nulls, precisions, serial_nulls
 from ntangle._contrast.question import Question
 from ntangle._errors import LimitError
 from ntangle._inference import algebra
@@ -63,7 +63,9 @@ def fit(
     model = _Model(question, design)
     _check_size(design, responses.shape[1], shuffles.permutations)
     _, sample = next(_stripes(responses[:, :: math.ceil(responses.shape[1] / SAMPLED)], whole=True))
-    drawn = nulls(design, shuffles, precisions(design, model.describe(sample)[2].astype(float), model.bins))
+    residuals = model.describe(sample)[2].astype(float)
+    drawn = nulls(design, shuffles, precisions(design, residuals, model.bins))
+    drawn += serial_nulls(design, shuffles, residuals)
     level, described = model.share_of(threshold), []
     with progress("Permuting") as report:
         for done, stripe in _stripes(responses):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,6 +26,7 @@ from ntangle._inference.design import LEAST_LEFT, Design, Shuffles
 from ntangle._inference.groups import Groups
 from ntangle._inference.space import Space
 from ntangle._input.paths import natural_key
+from ntangle._interactive import hiding, notebook_html
 from ntangle._metrics import metric_named
 from ntangle._network import Alignment, Networks, align
 from ntangle._signature import traits
@@ -57,6 +57,7 @@ class ContrastOptions:
     node_order: Hashable | None
 
 
+@hiding("choices", "design", "question")
 class Contrast:
     """Whether groups of networks differ, and in what. Make one with :func:`ntangle.contrast`.
 
@@ -68,6 +69,11 @@ class Contrast:
     groups. ``difference`` is the second group's mean less the first's, or the highest less the lowest, with
     the covariates held fixed, and ``effect`` is that in residual standard deviations. For a number, they are
     ``slope`` and the partial correlation.
+
+    See Also
+    --------
+    ntangle.contrast : Makes one.
+    ntangle.report : Writes it as one page, with its findings and figures.
     """
 
     def __init__(self, source: Networks | Comparison, question: Question, choices: ContrastOptions) -> None:
@@ -106,12 +112,26 @@ class Contrast:
 
     @property
     def choices(self) -> ContrastOptions:
-        """The options that were given."""
+        """The options that were given.
+
+        :meta private:
+        """
         return self._choices
+
+    @property
+    def question(self) -> Question:
+        """The labels, covariates and groups, as they were matched to the networks.
+
+        :meta private:
+        """
+        return self._question
 
     @cached_property
     def design(self) -> Design:
-        """How the labels are tested: its ``scope`` is where they are permuted, over so many ``units``."""
+        """How the labels are tested: its ``scope`` is where they are permuted, over so many ``units``.
+
+        :meta private:
+        """
         with one_blas_thread():
             return self._question.designs()[0]
 
@@ -216,11 +236,8 @@ class Contrast:
     def feature_values(self) -> pd.DataFrame:
         """The table of :func:`ntangle.features` that :attr:`features` tests."""
         _, seed, threads = self._choices.shuffles
-        networks, include, directed = (
-            self._networks("features"),
-            self._choices.include,
-            self._choices.directed,
-        )
+        networks = self._networks("features")
+        include, directed = self._choices.include, self._choices.directed
         if include is None:
             include = [*STRUCTURE, *["weighted"] * self.weighted, *["directed"] * directed]
         include = [include] if isinstance(include, str) else list(include)
@@ -320,8 +337,7 @@ class Contrast:
 
     def _repr_html_(self) -> str:
         _ = self.pvalue
-        pairs = self.pairs.to_html(float_format="{:.3g}".format, max_rows=15) if self.levels else ""
-        return f"<p>{html.escape(repr(self)[1:-1])}</p>{pairs}"
+        return notebook_html(self, self.notes(), self.pairs if self.levels else None)
 
     def _weighted_distance(self, metric: str) -> bool | None:
         if self._choices.weighted is not None or metric_named(metric).weights == "none":

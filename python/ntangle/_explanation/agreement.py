@@ -11,6 +11,7 @@ import numpy as np
 from ntangle._comparison import Comparison
 from ntangle._comparison.outliers import FEWEST
 from ntangle._errors import InputError
+from ntangle._inference import algebra
 from ntangle._inference.corrections import SIGNIFICANT
 from ntangle._words import listed, quoted
 
@@ -122,16 +123,14 @@ def _shapes(comparisons: Sequence[Comparison]) -> Iterator[_Finding]:
     yield f"no two networks are closer than {quoted(a)} and {quoted(b)}", np.less_equal(apart, least).tolist()
 
 
-def _correlations(comparisons: Sequence[Comparison]) -> np.ndarray:
-    from scipy.stats import rankdata
-
+def _correlations(comparisons: Sequence[Comparison]) -> algebra.Floats:
     shared = sorted(set(comparisons[0].names).difference(*(one.left_out() for one in comparisons)))
     whole = all(len(one.names) == len(shared) for one in comparisons)
     distances = [(one if whole else one.subset(shared)).condensed()[1] for one in comparisons]
     if len(distances[0]) > _MOST_PAIRS:
         sample = np.random.default_rng(0).integers(len(distances[0]), size=_MOST_PAIRS)
         distances = [some[sample] for some in distances]
-    ranks = [rankdata(some) - (len(some) + 1) / 2 for some in distances]
+    ranks = [algebra.ranks(some) - (len(some) + 1) / 2 for some in distances]
     correlations = np.eye(len(ranks))
     for first, second in combinations(range(len(ranks)), 2):
         spread = np.linalg.norm(ranks[first]) * np.linalg.norm(ranks[second])

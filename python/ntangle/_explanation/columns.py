@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NUMBER, CATEGORY = "number", "category"
+FEWEST_VALUES = 3
+"""A line passes through any two points, so it takes three networks to test anything."""
+NUMBERS_A_WORD = 4
+"""A column holds measurements if it has more than this many different numbers for each different word."""
 
 _SEASON = r"\d{4}[-/](\d\d|\d{4})"
 """Such as 2011-12, which may be a month or two years, and is a fair category either way."""
@@ -48,8 +52,8 @@ def flaw(column: pd.Series[Any], categorical: bool) -> str | None:
     counts = column.value_counts()
     counts = counts[counts > 0]
     networks = counts.sum()
-    if networks < 3:
-        return "fewer than 3 values"
+    if networks < FEWEST_VALUES:
+        return f"fewer than {FEWEST_VALUES} values"
     if len(counts) == 1:
         return "constant"
     if kind(column) == CATEGORY:
@@ -94,7 +98,7 @@ def _numbers(name: Hashable, column: pd.Series[Any]) -> pd.Series[float] | None:
     numbers = pd.to_numeric(text.where(present), errors="coerce").astype(float)
     words = text[present & numbers.isna()]
     # Measurements with a few words among them would otherwise pass for ids, and be skipped.
-    if 0 < 4 * words.nunique() < numbers.nunique() and numbers.count() > len(words):
+    if 0 < NUMBERS_A_WORD * words.nunique() < numbers.nunique() and numbers.count() > len(words):
         _checks.warn(
             f"the metadata column {name!r} holds numbers, so text such as {words.iloc[0]!r} "
             f"(for {words.index[0]}) counts as missing; if it is a category, name it in categorical="

@@ -49,7 +49,9 @@ def find_copies(
     suspects = np.flatnonzero((bits >= LEAST_BITS) & hashes.any(axis=1))
     keys = np.column_stack([nodes, links, hashes])[suspects]
     _, kinds, counts = np.unique(keys, axis=0, return_inverse=True, return_counts=True)
-    by_kind = np.split(suspects[np.argsort(kinds.ravel(), kind="stable")], counts.cumsum()[:-1])
+    kinds = kinds.ravel()
+    suspects, kinds = suspects[counts[kinds] > 1], kinds[counts[kinds] > 1]
+    by_kind = np.split(suspects[np.argsort(kinds, kind="stable")], counts[counts > 1].cumsum()[:-1])
 
     first_copy = np.arange(len(rows))
     before_row = graphs.row_starts(len(rows)) - first_copy - 1

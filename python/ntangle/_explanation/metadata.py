@@ -91,15 +91,7 @@ def align(
         pd.DataFrame(dict(enumerate(parts)), names).set_axis(header, axis=1)
         for parts in (typed, found.values())
     )
-    return Aligned(
-        values,
-        given,
-        own,
-        declared,
-        related,
-        unmatched,
-        without_row,
-    )
+    return Aligned(values, given, own, declared, related, unmatched, without_row)
 
 
 def _measures(comparison: Comparison) -> dict[str, pd.Series[float]]:

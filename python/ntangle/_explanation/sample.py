@@ -28,6 +28,13 @@ MOST_CODES, NETWORKS_A_CODE = 12, 3
 """A number with so few values, each so common on average, may be the code of a category."""
 LEAST_MISFIT = 4
 """Such a number is reported as a category if the pseudo-F of what its levels add to a line passes this."""
+LEAST_ADDED = 1 / 3
+"""The levels must also owe this share of their fit to leaving the line. Among many networks a slight bend is
+significant, but a line still describes it."""
+LOGARITHM_GAIN = 1.5
+"""A note points out a logarithm that fits this many times better than the number itself."""
+FEW_GROUPS_SHARE = 0.25
+"""A test within groups gets a note if the column varies in at most this share of them."""
 NOTABLE_R2 = 0.05
 """A difference in r2 that is smaller than this gets no note."""
 FEW_UNITS = 10
@@ -82,9 +89,8 @@ class NetworksWithValues:
 
         designs = _designs(self._alone, readings, is_grouping)
         verdict = self._space.test(designs, self._shuffles)
-        row |= _pvalues(verdict, "") | {
-            "permuted": _permuted([one.design for one in verdict.drawn] or designs)
-        }
+        row |= _pvalues(verdict, "")
+        row["permuted"] = _permuted([one.design for one in verdict.drawn] or designs)
         row["notes"] += ["these are the groups, so its tests ask whether they differ"] * is_grouping
         row["limits"] = list(self._limits(designs)) if not is_grouping else []
         row["notes"] += row["limits"]
@@ -93,22 +99,25 @@ class NetworksWithValues:
             row["spread_pvalue"], spreads, _ = spread_test(self._space, layout, levels, self._shuffles)
             row["spreads"] = pd.Series(spreads, names).dropna()
         if held is not None:
-            beyond = held.free(_ranked(values))
-            row["partial_r2"] = self._space.r2(beyond)
-            if (taken := self._space.controls_r2(beyond.stratum) - self.controls_r2) > NOTABLE_R2:
-                row["notes"].append(
-                    f"it follows steps in size and density, which explain a further {taken:.3f} and are held "
-                    "fixed too"
-                )
             partial = _designs(held, [_ranked(one) for one in readings], is_grouping)
-            row |= _pvalues(self._space.test(partial, self._shuffles), "partial_")
-            if _any_testable(partial) and math.isnan(row["partial_r2"]):
-                # Controls that are fitted to single networks can tell studies apart, and leave nothing to
-                # add.
-                row["partial_r2"] = 0.0
+            self._add_partial(row, held.free(_ranked(values)), partial)
             if _any_testable(designs) and not _any_testable(partial):
                 row["notes"].append("it cannot be told from size and density, so it has no partial test")
         return row
+
+    def _add_partial(self, row: dict[str, Any], whole: Design, designs: Sequence[Design]) -> None:
+        """Fills the ``partial_`` cells. ``whole`` gives the fit, and ``designs`` give the test."""
+        row["partial_r2"] = self._space.r2(whole)
+        row |= _pvalues(self._space.test(designs, self._shuffles), "partial_")
+        if _any_testable(designs) and math.isnan(row["partial_r2"]):
+            # Controls that are fitted to single networks can tell all the studies apart. A column that is
+            # constant within studies then adds nothing, although it can still be tested among the studies.
+            row["partial_r2"] = 0.0
+        if (taken := self._space.controls_r2(whole.stratum) - self.controls_r2) > NOTABLE_R2:
+            row["notes"].append(
+                f"it follows steps in size and density, which explain a further {taken:.3f} and are held "
+                "fixed too"
+            )
 
     def _description(self, levels: NDArray[np.intp], numbers: Floats | None, freely: bool) -> dict[str, Any]:
         neighbours, threads = self._neighbours, self._shuffles.threads
@@ -131,11 +140,9 @@ class NetworksWithValues:
             category = layout.free(levels)
             if category.rank > 1 and (whole := self._space.explained(category)) > 0:
                 added = 1 - self._space.explained(Design(category.stratum, line, len(line))) / whole
-                misfit = (
-                    self._space.pseudo_f(category) * max(added, 1e-300) * category.rank / (category.rank - 1)
-                )
-                # A slight bend is certain among many networks, but a line still tells the story.
-                if added > 1 / 3 and misfit > LEAST_MISFIT:
+                # This is the pseudo-F of what the levels add to the line.
+                misfit = self._space.pseudo_f(category) * category.rank / (category.rank - 1)
+                if added > LEAST_ADDED and added * misfit > LEAST_MISFIT:
                     return True
         return False
 
@@ -144,7 +151,8 @@ class NetworksWithValues:
         if numbers.min() <= 0:
             return []
         better = self._space.r2(self._alone.free(np.log(numbers)))
-        return [f"its logarithm has r2 {better:.3f}"] if better > max(1.5 * r2, r2 + 0.05, 0.05) else []
+        is_notable = better > max(LOGARITHM_GAIN * r2, max(r2, 0) + NOTABLE_R2)
+        return [f"its logarithm has r2 {better:.3f}"] if is_notable else []
 
     def _limits(self, designs: Sequence[Design]) -> Iterator[str]:
         """What the tests rest on, where that is little."""
@@ -156,7 +164,7 @@ class NetworksWithValues:
             return
         tested = {design.scope: design.units for design in designs if design.rank}
         count = self._groups.count
-        if WITHIN in tested and 4 * tested[WITHIN] <= count:
+        if WITHIN in tested and tested[WITHIN] <= FEW_GROUPS_SHARE * count:
             yield f"its test within groups rests on only {tested[WITHIN]:,} of {count:,} groups"
         if set(tested) == {AMONG} and count < FEW_UNITS:
             yield f"its test rests on only {counted(count, 'group')}"

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 MAX_NETWORKS = 12_000
 """The analysis holds several square matrices, which then take up to 8 GB."""
-MAX_PERMUTATIONS = 10_000_000
 
 COLUMNS = {
     "kind": str,
@@ -126,8 +125,7 @@ def explain(
     >>> bool(nt.explain(nt.compare(graphs), metadata).loc["habitat", "r2"] > 0.9)
     True
     """
-    count = _checks.whole_number("permutations", permutations, 0, MAX_PERMUTATIONS)
-    shuffles = Shuffles(count, _checks.seed(seed), _checks.threads(threads))
+    shuffles = Shuffles.checked(permutations, seed, threads, fewest=0)
     known = align(comparison, metadata, groups=groups, categorical=categorical)
     left_out = comparison.left_out(n)
     if (reaching := len(known.values) - len(left_out)) > MAX_NETWORKS:

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 
 MAX_SWAPS = 10_000
 MAX_TWINS = 1000
+"""Both limits are far above any need, and catch a mistyped number before it runs for days."""
+BATCHES_HELD = 4
+"""The twins that are held at once have about as many links as this many batches of networks."""
 TIE = 1e-12
 """Distances this close are equal but for the order of a sum."""
 
@@ -54,6 +57,10 @@ def rewired(graph: Any, *, directed: bool = False, swaps: float = 10, seed: int 
     --------
     ntangle.beyond_degrees : How far a network is from such twins.
 
+    References
+    ----------
+    Maslov and Sneppen (2002), Specificity and stability in topology of protein networks, Science 296.
+
     Examples
     --------
     >>> import ntangle as nt
@@ -61,11 +68,10 @@ def rewired(graph: Any, *, directed: bool = False, swaps: float = 10, seed: int 
     <Network: 100 nodes, 100 edges>
     """
     swaps, seed = _checks.number("swaps", swaps, 1, MAX_SWAPS), _checks.seed(seed)
-    if directed not in (True, False):
-        raise InputError(f"directed must be True or False, not {directed!r}")
+    directed = _checks.true_or_false("directed", directed)
     original = network(graph)
     with progress("Rewiring") as report:
-        return _twins(original, bool(directed), swaps, [seed], 1, report)[0]
+        return _twins(original, directed, swaps, [seed], 1, report)[0]
 
 
 def beyond_degrees(
@@ -151,7 +157,7 @@ def beyond_degrees(
     seeds = np.random.SeedSequence(settings.seed).generate_state(count, np.uint64).tolist()
     original = network(graph)
     # Only a few twins of a large network are held at once.
-    step = max(4 * BATCH_EDGES // (original.num_edges + original.num_nodes + 1), threads or 2)
+    step = max(BATCHES_HELD * BATCH_EDGES // (original.num_edges + original.num_nodes + 1), threads or 2)
     with progress("Twins") as report:
         parts = [gather({"network": original}, options)]
         for first in range(0, count, step):

@@ -17,6 +17,8 @@ Codes = NDArray[np.uint32]
 
 STRIPE_CELLS = 1 << 19
 """Square matrices are worked on in stripes of this size, between which Python can answer Ctrl-C."""
+LEAST_PRODUCT_ROWS = 32
+"""A stripe of a product with a large matrix has at least this many rows, to repay reading that matrix."""
 NO_LENGTH = 1e-10
 """Among vectors of length about 1, a direction with a smaller squared length is only rounding."""
 
@@ -30,6 +32,31 @@ def stripes(count: int, width: int | None = None) -> Iterator[slice]:
 def product(left: NDArray[Any], right: NDArray[Any]) -> Floats:
     """``left @ right``, in stripes."""
     return np.concatenate([left[rows] @ right for rows in stripes(*left.shape)])
+
+
+def submatrix(square: Floats, chosen: NDArray[np.intp]) -> Floats:
+    """A copy of the chosen rows and columns of a square matrix, made in stripes."""
+    result = np.empty((len(chosen), len(chosen)))
+    for rows in stripes(len(chosen), len(square)):
+        square[chosen[rows]].take(chosen, axis=1, out=result[rows])
+    return result
+
+
+def take_rows(table: NDArray[Any], chosen: NDArray[np.intp]) -> NDArray[Any]:
+    """``table[chosen]``, copied in stripes."""
+    result = np.empty((len(chosen), table.shape[1]), table.dtype)
+    for rows in stripes(*result.shape):
+        result[rows] = table[chosen[rows]]
+    return result
+
+
+def squared_distances(rows: Floats, points: Floats) -> Iterator[tuple[slice, Floats]]:
+    """The squared Euclidean distances from ``rows`` to ``points``, for one stripe of the rows at a time."""
+    lengths = np.einsum("ij,ij->i", points, points)
+    # A matrix product is slow with only a few rows, however many points there are.
+    width = min(len(points), STRIPE_CELLS // LEAST_PRODUCT_ROWS)
+    for some in stripes(len(rows), width):
+        yield some, (rows[some] ** 2).sum(axis=1)[:, None] + lengths - 2 * rows[some] @ points.T
 
 
 def square_of(condensed: Floats, count: int) -> Floats:
@@ -140,11 +167,9 @@ def orthonormal(vectors: Floats, least: float = NO_LENGTH) -> Floats:
     """Orthonormal columns that span ``vectors``, less directions of a squared length below ``least``."""
     # The first pass loses digits where columns nearly coincide, and the second restores them.
     for _ in range(2):
-        lengths, directions = np.linalg.eigh(sum(part.T @ part for part in _pieces(vectors)))
+        lengths, directions = np.linalg.eigh(
+            sum(vectors[rows].T @ vectors[rows] for rows in stripes(*vectors.shape))
+        )
         kept = lengths > least
         vectors = product(vectors, directions[:, kept] / np.sqrt(lengths[kept]))
     return vectors
-
-
-def _pieces(matrix: Floats) -> Iterator[Floats]:
-    return (matrix[rows] for rows in stripes(*matrix.shape))

@@ -10,6 +10,11 @@ SIGNIFICANT = 0.05
 """The level at which reports and figures call a corrected p-value significant."""
 
 
+def spelled(pvalue: float) -> str:
+    """Such as ``p = 0.03``, for a test whose far tail is too approximate to quote."""
+    return "p < 0.001" if pvalue < 0.001 else f"p = {pvalue:.2g}"
+
+
 def holm(pvalues: Floats) -> Floats:
     """Holm's step-down correction, which bounds the chance of any false alarm."""
     order = np.argsort(pvalues)[: np.count_nonzero(~np.isnan(pvalues))]

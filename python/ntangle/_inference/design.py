@@ -21,7 +21,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ntangle import _core
+from ntangle import _checks, _core
 from ntangle._inference import algebra
 from ntangle._inference.algebra import Codes, Floats
 from ntangle._inference.controls import Controls
@@ -46,6 +46,18 @@ GROUPS_TO_FLIP = 12
 dependence inside them. Fewer have too few patterns of signs to pass a correction for several columns."""
 LEAST_WEIGHT = 0.1
 """Of a stratum in a combined test, so that a strong effect in the lesser one can still be found."""
+MOST_INFLATION = 1.2
+"""Snapshots are permuted like independent networks unless their dependence on the past would raise a term's
+sum of squares by more than this factor. Flipping cosines is valid either way, but has less power."""
+SPECTRUM_BANDS, LEAST_SPECTRUM_REACH = 8, 3
+"""One cosine is a poor estimate of the noise at its frequency. So the noise is averaged over an eighth of all
+the cosines, and over at least three on each side."""
+LEAST_ROOM = 1e-6
+"""It keeps a cosine that the controls and the term fill completely from dividing by zero."""
+LEAST_BREAK_LENGTH = 2e-5
+"""The breaks are in single precision, so one with less of its squared length left holds only rounding."""
+MOST_PERMUTATIONS = 10_000_000
+"""The statistic of every draw is kept, which then takes 80 MB for each test."""
 BATCH_CELLS, BATCH_STEP = 1 << 22, 32
 """Draws come in batches of about so many entries, and of a multiple of the kernel's 32 lanes."""
 
@@ -54,6 +66,14 @@ class Shuffles(NamedTuple):
     permutations: int
     seed: int
     threads: int | None = None
+
+    @classmethod
+    def checked(
+        cls, permutations: object, seed: object, threads: object, fewest: int, most: int = MOST_PERMUTATIONS
+    ) -> Shuffles:
+        """Checks the options of a public function."""
+        count = _checks.whole_number("permutations", permutations, fewest, most)
+        return cls(count, _checks.seed(seed), _checks.threads(threads))
 
 
 @dataclass(frozen=True, eq=False)
@@ -224,6 +244,27 @@ class Design:
         """For snapshots in order: the design that allows for their dependence on the past."""
         return replace(self, stratum=self.stratum.in_cosines)
 
+    @cached_property
+    def leverage(self) -> Floats:
+        """For each row, the share of its own noise that the blocks, the controls and the term absorb."""
+        of_blocks = 1 / np.bincount(self.blocks)[self.blocks]
+        return np.asarray(of_blocks + np.square(self.held).sum(axis=1) + np.square(self.term).sum(axis=1))
+
+    def is_inflated_by(self, noise: Floats) -> bool:
+        """For a design in cosines: whether noise that depends on its past would pass for the term's effect.
+
+        ``noise`` is the sum of squares that the controls and the term leave at each cosine, so a real effect
+        does not count as dependence. The first cosine is the constant, which holds nothing.
+        """
+        from scipy.ndimage import uniform_filter1d
+
+        shares = np.square(self.term).sum(axis=1)
+        room = np.maximum(1 - shares - np.square(self.held).sum(axis=1), LEAST_ROOM)[1:]
+        width = 2 * max(len(shares) // SPECTRUM_BANDS // 2, LEAST_SPECTRUM_REACH) + 1
+        spectrum = uniform_filter1d(noise[1:], width) / uniform_filter1d(room, width)
+        at_term = shares[1:] @ spectrum / self.term.shape[1]
+        return bool(at_term > MOST_INFLATION * noise[1:].sum() / room.sum() + algebra.NO_LENGTH)
+
     def reduce(self, responses: Floats) -> Floats:
         """From a row for each network to the rows of :attr:`term`, with blocks and controls removed."""
         return self.stratum.residual(self.stratum.centre(responses))
@@ -306,11 +347,8 @@ class Layout:
         """The layout of some of the networks."""
         if kept.all():
             return self
-        groups, controls, times = (
-            self._groups,
-            self._controls,
-            None if self._times is None else self._times[kept],
-        )
+        groups, controls = self._groups, self._controls
+        times = None if self._times is None else self._times[kept]
         return Layout(int(kept.sum()), groups and groups.take(kept), controls and controls.take(kept), times)
 
     @cached_property
@@ -357,7 +395,7 @@ class Layout:
 
 def _usable(lengths: Floats) -> Floats:
     """A break that is all but held already would be chosen for its rounding."""
-    return np.where(lengths > 2e-5, lengths, np.inf)
+    return np.where(lengths > LEAST_BREAK_LENGTH, lengths, np.inf)
 
 
 def _columns(values: NDArray[Any]) -> Floats:

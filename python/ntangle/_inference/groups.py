@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 _SUFFIX = r"( ?(id|ids|name|code|number|no|nr|key))?"
 _SOURCE = re.compile(rf"(study|publication|paper|article|citation|doi|pmid|(first )?authors?){_SUFFIX}")
 _PERSON = re.compile(rf"(subject|subj|participant|patient|donor|individual|reference){_SUFFIX}")
-"""Under these headings, two values are more likely a yes and a no than two people."""
 _ANIMAL = re.compile(r"(animal|mouse|rat|person|sub) ?id")
 
 BLOCKS = 10
@@ -82,12 +81,7 @@ class Groups:
         """A largest set of snapshots that share no events. Where there are no snapshots, all networks."""
         if self.spans is None:
             return np.ones(len(self.values), bool)
-        chosen, reached = np.zeros(len(self.spans), bool), 0
-        for row in np.lexsort(self.spans.T).tolist():
-            start, end = self.spans[row]
-            if start >= reached:
-                chosen[row], reached = True, end
-        return chosen
+        return np.isin(np.arange(len(self.spans)), disjoint_spans(*self.spans.T))
 
     def apart(self, train: NDArray[np.intp], test: NDArray[np.intp]) -> NDArray[np.intp]:
         """The positions in ``train``, less those of sliding snapshots that share events with ``test``.
@@ -141,6 +135,17 @@ def resolve_groups(
     return Groups(_trimmed(values).rename("group"), "given", column)
 
 
+def disjoint_spans(starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[np.intp]:
+    """The positions of a largest set of spans that do not overlap. The one that ends first is taken."""
+    order = np.lexsort([starts, ends])
+    chosen, reached = [], starts.min()
+    for row, start, end in zip(order.tolist(), starts[order].tolist(), ends[order].tolist(), strict=True):
+        if start >= reached:
+            chosen.append(row)
+            reached = end
+    return np.array(chosen, np.intp)
+
+
 def with_copies(groups: Groups | None, first_copy: NDArray[np.intp], names: Sequence[str]) -> Groups:
     """Also takes the copies of one network as related, given the position of each network's first copy.
 
@@ -168,19 +173,21 @@ def _trimmed(values: pd.Series[Any]) -> pd.Series[Any]:
     return values.astype(object).map(lambda cell: cell.strip() or None if isinstance(cell, str) else cell)
 
 
+def _fewest_groups(heading: str) -> int | None:
+    """How many values a column with this heading needs to be taken as groups, or None if it never is."""
+    words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)).strip().lower()
+    if _SOURCE.fullmatch(words):
+        return 2
+    # Under a heading such as "patient", two values are more likely a yes and a no than two people.
+    return 3 if _PERSON.fullmatch(words) or _ANIMAL.fullmatch(words) else None
+
+
 def _named_column(table: pd.DataFrame, other_than: Collection[Hashable]) -> Groups | None:
     """The column with the largest groups, since a test that allows for studies allows for their subjects."""
     found = {}
     for heading, column in table.items():
-        words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(heading))).strip().lower()
-        least = (
-            2
-            if _SOURCE.fullmatch(words)
-            else 3
-            if _PERSON.fullmatch(words) or _ANIMAL.fullmatch(words)
-            else 0
-        )
-        if not least or heading in other_than:
+        least = _fewest_groups(str(heading))
+        if least is None or heading in other_than:
             continue
         values = _trimmed(column)
         is_measure = values.dtype.kind == "b" or (values.dtype.kind == "f" and (values.dropna() % 1).any())

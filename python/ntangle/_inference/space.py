@@ -33,8 +33,6 @@ ROUNDING = 1e-12
 """A sum of squares below this share of the total is nothing."""
 SINGLE_ROUNDING = 1e-6
 """Sums under null draws are in single precision, and are tied within this share of ``|H| |G|``."""
-MOST_INFLATION = 1.2
-"""Snapshots are permuted like independent networks unless their dependence inflates a term's sum by more."""
 
 
 class Space:
@@ -93,10 +91,14 @@ class Space:
         """Whether the term goes with the distances in any of the designs. Those of rank 0 are passed over."""
         return verdict([self._drawn(one, shuffles) for one in designs if one.rank and shuffles.permutations])
 
+    def residual_matrix(self, stratum: Stratum) -> Floats:
+        """A new matrix ``G`` between the rows of a stratum, with its blocks and its controls removed."""
+        return _residual_matrix(self.gower, stratum, np.float64)
+
     def _drawn(self, design: Design, shuffles: Shuffles) -> Drawn:
         if design.stratum.in_time:
             series = design.in_cosines()
-            if self._residual(series.stratum).inflation(series.term) > MOST_INFLATION:
+            if series.is_inflated_by(self._residual(series.stratum).noise(series.term)):
                 design = series
         residual = self._residual(design.stratum)
         statistic = (residual.flipped if design.flips else residual.permuted)(design, shuffles.threads)
@@ -132,21 +134,13 @@ class _Residual:
     def __init__(self, gower: Floats, stratum: Stratum, nothing: float) -> None:
         self._blocks = None if stratum.is_cosines else stratum.blocks
         self._held, self._nothing = stratum.held.astype(np.float32), nothing
-        if stratum.combining is not None:
-            gower = algebra.centre_both_ways(algebra.both_sides(stratum.combining, gower), stratum.blocks)
-        elif stratum.blocks.any():
-            gower = algebra.centre_both_ways(_copied(gower), stratum.blocks)
-        if stratum.is_cosines:
-            gower = algebra.cosines(algebra.cosines(gower).T)
-        left, right = algebra.removal(gower, stratum.held)
-        self._matrix = np.empty(gower.shape, np.float32)
-        for rows in stripes(len(gower)):
-            self._matrix[rows] = gower[rows] - left[rows] @ right if left.size else gower[rows]
+        self._matrix = _residual_matrix(gower, stratum, np.float32)
         self._own = self._matrix.diagonal().copy()
         self._norm = _norm(self._matrix)
 
     def permuted(self, design: Design, threads: int | None) -> _Statistic:
-        levels, count = design.levels, len(self._matrix)
+        # One column is quicker as a vector than as two levels.
+        levels, count = design.levels if design.rank > 1 else None, len(self._matrix)
         term = design.term.T.ravel().astype(np.float32) if levels is None else levels
         # The kernel's projection onto levels includes the grand mean, whose two parts are constant.
         mean = np.array([-self._own.sum(dtype=float), np.abs(self._own).sum(dtype=float)]) / count
@@ -193,21 +187,25 @@ class _Residual:
             projection += shares * (blocks[rows, None] == blocks) if blocks.any() else shares
         return projection
 
-    def inflation(self, term: Floats) -> float:
-        """For rows that are cosines: how much more the noise varies at the term's frequencies than at all.
-
-        The noise is what the term leaves, so a real effect does not count as dependence on the past.
-        """
-        from scipy.ndimage import uniform_filter1d
-
+    def noise(self, term: Floats) -> Floats:
+        """For each row, the sum of squares that the term leaves."""
         np.fill_diagonal(self._matrix, self._own)
         left, right = algebra.removal(self._matrix, term)
-        shares = np.square(term).sum(axis=1)
-        noise = np.maximum(self._own - np.einsum("ij,ji->i", left, right), 0)[1:]
-        room = np.maximum(1 - shares - np.square(self._held).sum(axis=1), SINGLE_ROUNDING)[1:]
-        width = 2 * max(len(term) // 16, 3) + 1
-        spectrum = uniform_filter1d(noise, width) / uniform_filter1d(room, width)
-        return float(shares[1:] @ spectrum / term.shape[1] / (noise.sum() / room.sum() + self._nothing))
+        return np.asarray(np.maximum(self._own - np.einsum("ij,ji->i", left, right), 0))
+
+
+def _residual_matrix(gower: Floats, stratum: Stratum, precision: type[np.floating[Any]]) -> NDArray[Any]:
+    if stratum.combining is not None:
+        gower = algebra.centre_both_ways(algebra.both_sides(stratum.combining, gower), stratum.blocks)
+    elif stratum.blocks.any():
+        gower = algebra.centre_both_ways(algebra.submatrix(gower, np.arange(len(gower))), stratum.blocks)
+    if stratum.is_cosines:
+        gower = algebra.cosines(algebra.cosines(gower).T)
+    left, right = algebra.removal(gower, stratum.held)
+    residual = np.empty(gower.shape, precision)
+    for rows in stripes(len(gower)):
+        residual[rows] = gower[rows] - left[rows] @ right if left.size else gower[rows]
+    return residual
 
 
 def _ratio(
@@ -230,13 +228,6 @@ def _weighted(stripe: Callable[[slice], Singles], term: Singles, together: Codes
             present, local = np.unique(together[rows], return_inverse=True)
             result[present] += (adding @ (algebra.summing(local).astype(np.float32) @ part).T).T
     return result
-
-
-def _copied(matrix: Floats) -> Floats:
-    copy = np.empty_like(matrix)
-    for rows in stripes(len(matrix)):
-        copy[rows] = matrix[rows]
-    return copy
 
 
 def _norm(matrix: Singles) -> float:

@@ -24,6 +24,12 @@ STEPS = 10
 NEAREST = 0.1
 """No network pulls on a median as if nearer than this share of the mean distance, or it would capture it."""
 
+NO_SPREAD = 1e-7
+"""The distances are roots of differences, so a mean below this share of the largest is only rounding."""
+TIE, NO_SQUARES = 1e-5, 1e-12
+"""Statistics are sums in single precision, and are tied within the first share of each other. A sum of
+squares below the second number is nothing."""
+
 
 class Spread(NamedTuple):
     pvalue: float
@@ -42,10 +48,9 @@ def spread_test(space: Space, layout: Layout, levels: NDArray[Any], shuffles: Sh
     left, right = algebra.removal(space.gower, held)
     for level in np.flatnonzero(counts >= FEWEST):
         members = np.flatnonzero(levels == level)
-        inner = np.empty((len(members), len(members)))
-        for rows in stripes(len(members), len(levels)):
-            inner[rows] = space.gower[members[rows]].take(members, axis=1)
-            inner[rows] -= left[members[rows]] @ right[:, members]
+        inner, own_right = algebra.submatrix(space.gower, members), right[:, members]
+        for rows in stripes(len(members)) if held.size else ():
+            inner[rows] -= left[members[rows]] @ own_right
         # What is fitted to few networks lies nearer to them than the truth does.
         leverage = 1 / len(members) + np.square(held[members]).sum(axis=1)
         remoteness[members] = _from_median(inner) / np.sqrt(np.maximum(1 - leverage, algebra.NO_LENGTH**0.5))
@@ -66,7 +71,7 @@ def _from_median(inner: Floats) -> Floats:
     for _ in range(STEPS):
         along = algebra.product(inner, weights)
         distances = np.sqrt(np.maximum(inner.diagonal() - 2 * along + weights @ along, 0))
-        if distances.mean() < 1e-7:
+        if distances.mean() < NO_SPREAD:
             return np.zeros(count)
         weights = 1 / np.maximum(distances, NEAREST * distances.mean())
         weights /= weights.sum()
@@ -82,6 +87,6 @@ def _drawn(design: Design, response: Floats, shuffles: Shuffles) -> Drawn:
         left = np.square(rows).sum(dtype=float)
         if design.flips:
             left = np.square(design.stratum.residual(algebra.centred(moved.T, design.blocks))).sum(axis=0)
-        sums.append(np.square(algebra.product(moved, term)).sum(axis=1) / np.maximum(left, 1e-12))
+        sums.append(np.square(algebra.product(moved, term)).sum(axis=1) / np.maximum(left, NO_SQUARES))
     statistics = np.concatenate(sums)
-    return Drawn(design, statistics, 1e-5 * statistics + 1e-12)
+    return Drawn(design, statistics, TIE * statistics + NO_SQUARES)
