@@ -185,10 +185,13 @@ class AttributeColumns:
         places: dict[Hashable, int] = {level: first + place for place, level in enumerate(self.levels)}
         # The last column takes the shares of levels that the training networks lacked.
         table = np.full((len(networks), first + len(places) + 1), np.nan)
-        for row, name in zip(table, networks, strict=True):
-            if (one := by_network.get(name)) is not None and one.known:
-                row[:first] = one.statistics[:first]
-                if places and one.levels is not None:
-                    row[first:] = 0
-                    row[[places.get(level, -1) for level in one.levels]] = one.statistics[first:]
+        known = {row: one for row, name in enumerate(networks) if (one := by_network.get(name)) and one.known}
+        if known:
+            table[list(known), :first] = [one.statistics[:first] for one in known.values()]
+        listed = {row: one for row, one in known.items() if places and one.levels is not None}
+        if listed:
+            rows = np.repeat(list(listed), [len(one.levels or ()) for one in listed.values()])
+            columns = [places.get(level, -1) for one in listed.values() for level in one.levels or ()]
+            table[list(listed), first:] = 0
+            table[rows, columns] = np.concatenate([one.statistics[first:] for one in listed.values()])
         return table[:, :-1]

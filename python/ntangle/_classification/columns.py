@@ -22,6 +22,8 @@ from ntangle._words import listed
 
 COMPONENTS = 4
 """The number of principal components of each distribution."""
+NO_SPREAD = 1e-12
+"""An axis along which the histograms have a smaller sum of squares holds only rounding."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,5 +156,5 @@ def _principal_components(histograms: NDArray[np.float64]) -> tuple[NDArray[np.f
         spread, vectors = spread[::-1][:COMPONENTS], vectors[:, ::-1][:, :COMPONENTS]
         # An axis has no sign of its own, and no direction either if nothing varies along it.
         signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), np.arange(COMPONENTS)])
-        axes[bins, first : first + COMPONENTS] = vectors * signs * (spread > 1e-12)
+        axes[bins, first : first + COMPONENTS] = vectors * signs * (spread > NO_SPREAD)
     return centre, axes

@@ -17,7 +17,7 @@ from ntangle._classification.extra import Extra
 from ntangle._classification.learner import TREES, Method, ModelName
 from ntangle._classification.measure import Measured, Measurer
 from ntangle._classification.model import read_as_before, train_model
-from ntangle._classification.recipe import Names, Recipe
+from ntangle._classification.recipe import Include, Names, Recipe
 from ntangle._classification.table import tabulate
 from ntangle._classification.target import Target, Task, own_labels
 from ntangle._errors import InputError
@@ -27,6 +27,8 @@ from ntangle._network import FAILED, Networks
 
 
 class _OnGraphs(BaseEstimator):  # type: ignore[misc]
+    """What all the estimators share: they read graphs and measure them."""
+
     def _measurer(self, graphs: Any, reading: Mapping[str, Any] | None = None) -> Measurer:
         """Reads exactly one network for each graph, in order, with any options that a model remembers."""
         if isinstance(graphs, pd.DataFrame) and graphs.shape[1] == 1:
@@ -77,6 +79,11 @@ class NetworkFeatures(TransformerMixin, _OnGraphs):  # type: ignore[misc]
     left_out_ : dict
         The reason for each attribute that is not used.
 
+    See Also
+    --------
+    ntangle.features : The same table, for one collection.
+    ntangle.NetworkClassifier : These features with a classifier.
+
     Examples
     --------
     >>> import rustworkx as rx, ntangle as nt
@@ -88,7 +95,7 @@ class NetworkFeatures(TransformerMixin, _OnGraphs):  # type: ignore[misc]
     def __init__(
         self,
         *,
-        include: Names = None,
+        include: Include = None,
         extra: Any = None,
         attributes: Names = None,
         categorical: Names = None,
@@ -100,20 +107,69 @@ class NetworkFeatures(TransformerMixin, _OnGraphs):  # type: ignore[misc]
         self.directed, self.seed, self.threads = directed, seed, threads
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Fixes the columns, which depend on the attributes and patterns of these graphs.
+
+        Parameters
+        ----------
+        X
+            The training graphs: a list, a Series, or anything else that :func:`ntangle.read` takes.
+        y
+            It is not used, and is there for scikit-learn's pipelines.
+
+        Returns
+        -------
+        NetworkFeatures
+            This estimator.
+        """
         self.fit_transform(X)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> pd.DataFrame:
+        """Fixes the columns and gives the table of the same graphs, measuring each only once.
+
+        Parameters
+        ----------
+        X, y
+            As for :meth:`fit`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each graph, with NaN where a feature is undefined.
+        """
         measured = self._measure_for_training(self._measurer(X))
         self.columns_ = Columns.fit(measured)
         return self._table(X, measured)
 
     def transform(self, X: Any) -> pd.DataFrame:
-        """A row for each graph, with NaN where a feature is undefined."""
+        """Describes graphs by the columns that :meth:`fit` chose.
+
+        Parameters
+        ----------
+        X
+            The graphs, in any form that :meth:`fit` takes.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each graph, with NaN where a feature is undefined.
+        """
         check_is_fitted(self)
         return self._table(X, self.columns_.measure(self._measurer(X)))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The names of the columns.
+
+        Parameters
+        ----------
+        input_features
+            It is not used, and is there for scikit-learn's pipelines.
+
+        Returns
+        -------
+        numpy.ndarray
+            The names, in the order of the table.
+        """
         check_is_fitted(self)
         return np.array(self.columns_.names, dtype=object)
 
@@ -124,11 +180,13 @@ class NetworkFeatures(TransformerMixin, _OnGraphs):  # type: ignore[misc]
 
 
 class _Predictor(_OnGraphs):
+    """What the classifier and the regressor share."""
+
     def __init__(
         self,
         model: ModelName = "forest",
         *,
-        include: Names = None,
+        include: Include = None,
         extra: Any = None,
         attributes: Names = None,
         categorical: Names = None,
@@ -154,20 +212,38 @@ class _Predictor(_OnGraphs):
         return target
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The most probable class of each graph, or its number."""
+        """The most probable class of each graph, or its number.
+
+        Parameters
+        ----------
+        X
+            The graphs, in any form that ``fit`` takes.
+
+        Returns
+        -------
+        numpy.ndarray
+            A prediction for each graph, in order.
+        """
         check_is_fitted(self)
         networks = self._measurer(X, self.model_.reading).networks
         return self.model_.predict(networks, extra=self.extra, threads=self.threads).to_numpy(copy=True)
 
     @property
     def feature_importances_(self) -> pd.Series[float]:
+        """For a forest, each feature's share of the fall in Gini impurity or in variance."""
         check_is_fitted(self)
         if (impurity := self.model_.impurity) is None:
             raise AttributeError("only a forest has feature_importances_")
         return impurity
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the model as plain arrays, for :func:`ntangle.load_model` and ``ntangle predict``."""
+        """Writes the model as plain arrays, for :func:`ntangle.load_model` and ``ntangle predict``.
+
+        Parameters
+        ----------
+        path
+            The file to write. By convention, its name ends in ``.ntmodel``.
+        """
         check_is_fitted(self)
         self.model_.save(path)
 
@@ -213,12 +289,37 @@ class NetworkClassifier(ClassifierMixin, _Predictor):  # type: ignore[misc]
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Without ``y``, takes the labels that came with the networks, or their sub-folders."""
+        """Measures the graphs and trains the model.
+
+        Parameters
+        ----------
+        X
+            The training graphs: a list, a Series, or anything else that :func:`ntangle.read` takes.
+        y
+            The class of each graph, in order or by name. By default, the labels that came with the networks,
+            or else their sub-folders.
+
+        Returns
+        -------
+        NetworkClassifier
+            This estimator.
+        """
         self.classes_ = self._fit(X, y, "classification").classes
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """A row for each graph, with the probability of each of ``classes_``."""
+        """The probability of each class for each graph.
+
+        Parameters
+        ----------
+        X
+            The graphs, in any form that :meth:`fit` takes.
+
+        Returns
+        -------
+        numpy.ndarray
+            A row for each graph, and a column for each of ``classes_``.
+        """
         check_is_fitted(self)
         networks = self._measurer(X, self.model_.reading).networks
         return self.model_.predict_proba(networks, extra=self.extra, threads=self.threads).to_numpy(copy=True)
@@ -260,6 +361,20 @@ class NetworkRegressor(RegressorMixin, _Predictor):  # type: ignore[misc]
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Without ``y``, takes the numbers that came with the networks."""
+        """Measures the graphs and trains the model.
+
+        Parameters
+        ----------
+        X
+            The training graphs: a list, a Series, or anything else that :func:`ntangle.read` takes.
+        y
+            The number of each graph, in order or by name. By default, the numbers that came with the
+            networks.
+
+        Returns
+        -------
+        NetworkRegressor
+            This estimator.
+        """
         self._fit(X, y, "regression")
         return self

@@ -16,7 +16,7 @@ from ntangle._classification.extra import Extra
 from ntangle._classification.folds import DrawnFolds, GivenFolds, is_fold_of_each
 from ntangle._classification.learner import TREES, Method, ModelName
 from ntangle._classification.measure import Measured, Measurer
-from ntangle._classification.recipe import Names, Recipe
+from ntangle._classification.recipe import Include, Names, Recipe
 from ntangle._classification.study import Study
 from ntangle._classification.target import TASKS, Target, Task, own_labels
 from ntangle._errors import InputError
@@ -24,6 +24,11 @@ from ntangle._inference.groups import resolve_groups
 from ntangle._input import points_to_read, read
 from ntangle._input.matching import match_table, match_values
 from ntangle._network import Networks
+
+MOST_REPEATS = 1000
+"""This is far above any need, and catches a mistyped number before it runs for days."""
+SCIKIT_LEARN_FOLDS = 5
+"""``cv=None`` means what it means in scikit-learn."""
 
 
 @points_to_read
@@ -34,7 +39,7 @@ def evaluate(
     *,
     task: Task | None = None,
     model: ModelName = "forest",
-    include: Names = None,
+    include: Include = None,
     cv: Any = 10,
     repeats: int = 1,
     groups: Any = None,
@@ -95,7 +100,12 @@ def evaluate(
 
     References
     ----------
-    Barnett, Malik, Kuijjer, Mucha and Onnela, "Feature-based classification of networks", arXiv:1610.05868.
+    Barnett, Malik, Kuijjer, Mucha and Onnela (2016), Feature-based classification of networks,
+    arXiv:1610.05868.
+
+    Geurts, Ernst and Wehenkel (2006), Extremely randomized trees, Machine Learning 63.
+
+    Nadeau and Bengio (2003), Inference for the generalization error, Machine Learning 52.
 
     Examples
     --------
@@ -107,7 +117,8 @@ def evaluate(
     """
     recipe, extra = Recipe.of(include, attributes, categorical, directed, seed), Extra.of(extra)
     method = Method.of(model, trees, neighbours, clusters, seed)
-    repeats, cv = _checks.whole_number("repeats", repeats, 1, 1000), 5 if cv is None else cv
+    repeats = _checks.whole_number("repeats", repeats, 1, MOST_REPEATS)
+    cv = SCIKIT_LEARN_FOLDS if cv is None else cv
     if task is not None:
         _checks.one_of("task", task, TASKS)
     if repeats > 1 and not isinstance(cv, numbers.Number):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from ntangle._classification.model import Model, train_model
 from ntangle._classification.study import Estimates, FoldResult, Study
 from ntangle._classification.table import whole_table
 from ntangle._classification.target import Task
+from ntangle._interactive import notebook_html
 from ntangle._words import counted
 
 
@@ -28,21 +28,29 @@ class Evaluation:
     Make one with :func:`ntangle.evaluate`. Every prediction comes from a model that did not see that network.
     :attr:`baselines` and :attr:`model` need more training, which is done when they are first read.
 
+    Attributes
+    ----------
+    labels : pandas.Series
+        The given class or number of each network.
+    groups : pandas.Series or None
+        The group of each network, if whole groups were held out.
+    settings : dict
+        The task, the model and its settings, the feature groups, the folds and the seed.
+    audit : pandas.DataFrame
+        A row for each network and each skipped input, with its status and what cleaning changed.
+    single_features : pandas.Series or None
+        With ``single_features=True``, the accuracy or R squared from each feature alone, best first.
+
     See Also
     --------
     ntangle.report : Writes it as one page, with its findings and figures.
     """
 
     labels: pd.Series[Any]
-    """The given class or number of each network."""
     groups: pd.Series[Any] | None
-    """The group of each network, if whole groups were held out."""
     settings: Mapping[str, Any]
-    """The task, the model and its settings, the feature groups, the folds and the seed."""
     audit: pd.DataFrame
-    """A row for each network and each skipped input: its status, and what cleaning changed."""
     single_features: pd.Series[float] | None
-    """With ``single_features=True``, the accuracy or R squared from each feature alone, best first."""
     _study: Study
     _outcomes: list[FoldResult]
 
@@ -224,17 +232,14 @@ class Evaluation:
 
         References
         ----------
-        Nadeau and Bengio, "Inference for the generalization error", Machine Learning 52, 2003.
+        Nadeau and Bengio (2003), Inference for the generalization error, Machine Learning 52.
         """
         study, own = self._study, self._study.errors(self._estimates)
-        # Holding out a group can make its class the rarer one in training, and that baseline too easy to
-        # beat.
+        # Holding out a group can make its class the rarer one in training, which would make the first
+        # baseline too easy to beat. So the test sets the model against the commonest class, or the mean, of
+        # all networks.
         overall = [np.tile(study.target.mean, (len(test), 1)) for _, test in study.folds.pairs]
-        rivals = dict(
-            zip(
-                self._baseline_estimates, [overall, self._baseline_estimates["size_and_density"]], strict=True
-            )
-        )
+        rivals = self._baseline_estimates | {next(iter(self._baseline_estimates)): overall}
         pvalues = {
             name: gain_pvalue(list(map(np.subtract, study.errors(estimates), own)), study.folds.pairs)
             for name, estimates in rivals.items()
@@ -267,9 +272,7 @@ class Evaluation:
     def _repr_html_(self) -> str:
         """Shows only what needs no more training."""
         lines = [*self.notes, *(f"Left out: {what}, as {why}." for what, why in self.left_out.items())]
-        items = "".join(f"<li>{escape(line)}</li>" for line in lines)
-        folds = self.folds.round(3).to_html(max_rows=20)
-        return f"<p><b>{escape(repr(self)[1:-1])}</b></p><ul>{items}</ul>{folds}"
+        return notebook_html(self, lines, self.folds)
 
     def _require(self, task: Task, name: str) -> None:
         if self.task != task:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from ntangle._classification.folds import Fold
+from ntangle._inference import algebra
 
-LEVEL = 0.05
 LEAST_ODDS = 4
 """How many times better another class must fit. At 3, twice as many right labels were doubted."""
 LEAST_Z = 2.33
@@ -50,7 +49,7 @@ def better_class(fit: NDArray[np.float64], labels: NDArray[np.intp]) -> NDArray[
     for label in np.unique(labels[is_doubted]):
         is_member = labels == label
         members, others = is_member.sum(), (~is_member).sum()
-        ranks = pd.Series(fit[:, label]).rank().to_numpy()
+        ranks = algebra.ranks(fit[:, label])
         excess = ranks[is_member].sum() - members * (len(labels) + 1) / 2
         if excess <= LEAST_Z * np.sqrt(members * others * (len(labels) + 1) / 12):
             is_doubted[is_member] = False

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ntangle._classification.evaluation import Evaluation
-from ntangle._classification.evidence import LEVEL
+from ntangle._inference.corrections import SIGNIFICANT, spelled
 from ntangle._words import counted, listed, quoted
 
 FEATURE_SETS = {
@@ -26,7 +26,7 @@ def findings(evaluation: Evaluation) -> list[str]:
     is_number = evaluation.task == "regression"
     sentences = [*(_of_numbers if is_number else _of_classes)(evaluation), _verdict(evaluation)]
     sentences += evaluation.notes
-    if evaluation.baseline_pvalues.iloc[0] < LEVEL:
+    if evaluation.baseline_pvalues.iloc[0] < SIGNIFICANT:
         sentences += _of_features(evaluation)
     if not is_number:
         sentences += _of_mistakes(evaluation)
@@ -69,9 +69,9 @@ def _of_numbers(evaluation: Evaluation) -> Iterator[str]:
 def _verdict(evaluation: Evaluation) -> str:
     (constant, plain), test = evaluation.baseline_pvalues, "one-sided corrected t-test over the folds"
     guess = "the mean" if evaluation.task == "regression" else "the commonest class"
-    if constant >= LEVEL:
+    if constant >= SIGNIFICANT:
         return f"This does not show that the model beats guessing {guess} ({_p(constant)}, {test})."
-    if plain >= LEVEL:
+    if plain >= SIGNIFICANT:
         return (
             f"The model beats guessing {guess} ({_p(constant)}), but is not shown to beat size and density "
             f"alone ({_p(plain)}, {test})."
@@ -81,7 +81,8 @@ def _verdict(evaluation: Evaluation) -> str:
 
 
 def _p(pvalue: float) -> str:
-    return "p < 0.001" if pvalue < 0.001 else "p ≥ 0.5" if pvalue >= 0.5 else f"p = {pvalue:.2g}"
+    """Where the model does no better than a baseline, the test gives only a bound."""
+    return "p ≥ 0.5" if pvalue >= 0.5 else spelled(pvalue)
 
 
 def _of_features(evaluation: Evaluation) -> Iterator[str]:

@@ -6,6 +6,7 @@ Williams and Seeger, 2001). Classes are fitted as numbers: 1 for a row's own cla
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from ntangle._blas import one_blas_thread
 from ntangle._classification.target import Target
+from ntangle._inference.algebra import Floats, squared_distances, stripes
 
 CENTRES = 512
 """More cost time as their square, and added no accuracy beside a forest."""
@@ -27,7 +29,6 @@ GRID = 4096
 estimate does not depend on the rows that come with it, or on the order in which a library adds."""
 MOST_SHUFFLED = 100
 """The test rows from which importances are taken."""
-_CHUNK = 4096
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,44 +49,63 @@ class KernelRidge:
         random: np.random.Generator,
     ) -> tuple[KernelRidge, NDArray[np.float64]]:
         """The model, and each row's estimates by a model that was fitted without its bag."""
-        from scipy.linalg import cho_factor, cho_solve, cholesky, solve_triangular
+        from scipy.linalg import cho_factor, cho_solve
 
         rows, chosen = _on_grid(table, columns), random.permutation(len(table))[:CENTRES]
-        perfect, identity = target.perfect, np.eye(len(chosen))
+        centres, perfect, identity = rows[chosen], target.perfect, np.eye(len(chosen))
+        # The mean squared distance between rows and centres needs only their means and their variances.
+        apart = (
+            (rows.mean(axis=0) - centres.mean(axis=0)) ** 2 + rows.var(axis=0) + centres.var(axis=0)
+        ).sum()
+        scale = SHARPNESS / (apart or 1)
+
+        def bumps(some: Floats) -> Iterator[tuple[slice, Floats]]:
+            return (
+                (part, np.exp(-scale * distances)) for part, distances in squared_distances(some, centres)
+            )
+
+        def sums(members: NDArray[np.intp]) -> tuple[Floats, Floats]:
+            """The bumps' products with each other, and with the targets and a constant, over these rows."""
+            sides = np.column_stack([perfect[members], np.ones(len(members))])
+            gram, moments = np.zeros(identity.shape), np.zeros((len(centres), sides.shape[1]))
+            for part, own in bumps(rows[members]):
+                gram += own.T @ own
+                moments += own.T @ sides[part]
+            return gram, moments
+
+        def solve(gram: Floats, moments: Floats, mean: Floats, penalty: float) -> Floats:
+            factor = cho_factor(gram + penalty * roughness, check_finite=False)
+            return np.asarray(cho_solve(factor, moments[:, :-1] - moments[:, -1:] * mean, check_finite=False))
+
         with one_blas_thread():
-            distances = _distances(rows, rows[chosen])
-            scale = SHARPNESS / (distances.mean() or 1)
-            bumps = np.exp(-scale * distances)
-            # In this basis, the penalty on the roughness of the fit is the plain sum of squared weights.
-            root = cholesky(bumps[chosen] + JITTER * identity, lower=True)
-            basis = solve_triangular(root, bumps.T, lower=True, check_finite=False).T
-            whole = basis.T @ basis
-
-            def solve(gram: NDArray[np.float64], penalty: float, pull: NDArray[np.float64]) -> Any:
-                return cho_solve(cho_factor(gram + penalty * identity, check_finite=False), pull)
-
+            roughness = np.concatenate([own for _, own in bumps(centres)]) + JITTER * identity
+            bags = [np.flatnonzero(bag == one) for one in np.unique(bag)]
+            grams, moments = zip(*map(sums, bags), strict=True)
+            whole_gram, whole_moments = sum(grams[1:], grams[0]), sum(moments[1:], moments[0])
             unseen = np.empty((len(PENALTIES), *perfect.shape))
-            for held in (bag == one for one in np.unique(bag)):
-                mean, own = perfect[~held].mean(axis=0), basis[held]
-                gram, pull = whole - own.T @ own, basis.T @ ((perfect - mean) * ~held[:, None])
-                unseen[:, held] = [mean + own @ solve(gram, penalty, pull) for penalty in PENALTIES]
+            for members, own_gram, own_moments in zip(bags, grams, moments, strict=True):
+                mean = (perfect.sum(axis=0) - perfect[members].sum(axis=0)) / (len(rows) - len(members))
+                others = whole_gram - own_gram, whole_moments - own_moments
+                tried = np.array([solve(*others, mean, penalty) for penalty in PENALTIES])
+                for part, own in bumps(rows[members]):
+                    unseen[:, members[part]] = mean + own @ tried
             best = int(((unseen - perfect) ** 2).sum(axis=(1, 2)).argmin())
-            weights = solve(whole, PENALTIES[best], basis.T @ (perfect - target.mean))
-            weights = solve_triangular(root, weights, lower=True, trans="T")
-        return cls(columns, rows[chosen], float(scale), np.vstack([weights, target.mean])), unseen[best]
+            weights = solve(whole_gram, whole_moments, target.mean, PENALTIES[best])
+        return cls(columns, centres, float(scale), np.vstack([weights, target.mean])), unseen[best]
 
     def estimates(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
-        chunks = (table[start : start + _CHUNK] for start in range(0, len(table), _CHUNK))
-        return np.concatenate(
-            [self._from(_distances(_on_grid(one, self.columns), self.centres)) for one in chunks]
-        )
+        with one_blas_thread():
+            parts = squared_distances(_on_grid(table, self.columns), self.centres)
+            return np.concatenate([self._from(distances) for _, distances in parts])
 
     def permutation(self, table: NDArray[np.float32], target: Target, seed: int) -> NDArray[np.float64]:
         """For each column, the mean rise in :meth:`Target.losses` when it is shuffled."""
         random = np.random.default_rng(seed)
         chosen = random.permutation(len(table))[:MOST_SHUFFLED]
         rows, target = _on_grid(table[chosen], self.columns), target[chosen]
-        distances, rises = _distances(rows, self.centres), np.zeros(table.shape[1])
+        with one_blas_thread():
+            distances = np.concatenate([part for _, part in squared_distances(rows, self.centres)])
+        rises = np.zeros(table.shape[1])
         before = target.losses(self._from(distances)).mean()
         for column, old, new, centres in zip(
             self.columns, rows.T, random.permutation(rows).T, self.centres.T, strict=True
@@ -114,9 +134,7 @@ class KernelRidge:
 
 
 def _on_grid(table: NDArray[np.float32], columns: NDArray[np.intp]) -> NDArray[np.float64]:
-    return np.asarray(np.rint(table[:, columns].astype(np.float64) * GRID) / GRID)
-
-
-def _distances(rows: NDArray[np.float64], centres: NDArray[np.float64]) -> NDArray[np.float64]:
-    with one_blas_thread():
-        return np.asarray((rows**2).sum(axis=1)[:, None] + (centres**2).sum(axis=1) - 2 * rows @ centres.T)
+    rounded = np.empty((len(table), len(columns)))
+    for rows in stripes(*table.shape):
+        rounded[rows] = np.rint(table[rows].take(columns, axis=1).astype(np.float64) * GRID) / GRID
+    return rounded

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,14 @@ from ntangle._classification.prototypes import Prototypes
 from ntangle._classification.selection import candidates
 from ntangle._classification.target import Target
 from ntangle._errors import InputError
+from ntangle._inference.algebra import stripes
 
 ModelName = Literal["forest", "knn", "kmeans"]
-MODELS = ("forest", "knn", "kmeans")
+MODELS = get_args(ModelName)
 TREES = 300
+"""The default size of a forest. Each half of the trees then has 15 for each of the ten bags."""
+MOST_TREES = 100_000
+"""This is far above any need, and catches a mistyped number before it fills the memory."""
 _KNOTS = 1000
 """The most quantiles that are stored for a feature. Ranks between them are interpolated."""
 _HALFWAY_COUNT = 2
@@ -53,7 +57,7 @@ class Method:
         """Checks each setting alone. A saved model may hold settings that its kind never used."""
         return cls(
             _checks.one_of("model", model, MODELS),
-            _checks.whole_number("trees", trees, 1, 100_000),
+            _checks.whole_number("trees", trees, 1, MOST_TREES),
             None if neighbours is None else _checks.whole_number("neighbours", neighbours, 1),
             None if clusters is None else _checks.whole_number("clusters", clusters, 1),
             _checks.seed(seed),
@@ -99,21 +103,27 @@ class Learner:
 def _scaled(values: NDArray[np.float64], knots: NDArray[np.float32], missing: float) -> NDArray[np.float32]:
     table, ranked = np.empty(values.shape, np.float32), len(knots)
     table[:, :ranked] = _ranks(values[:, :ranked], knots, missing)
-    counts = table[:, ranked:]
-    np.add(values[:, ranked:], _HALFWAY_COUNT, out=counts)
-    np.divide(values[:, ranked:], counts, out=counts, dtype=np.float32)
+    for rows in stripes(*values.shape):
+        counts = values[rows, ranked:].astype(np.float32, copy=False)
+        np.divide(counts, counts + _HALFWAY_COUNT, out=table[rows, ranked:])
     return table
 
 
 def _by_feature(values: NDArray[np.float64]) -> NDArray[np.float32]:
     """Single precision also keeps values that differ only by rounding from getting different ranks."""
     largest = float(np.finfo(np.float32).max)
-    return np.ascontiguousarray(values.clip(-largest, largest).T, dtype=np.float32)
+    by_feature = np.empty(values.shape[::-1], np.float32)
+    for rows in stripes(*values.shape):
+        by_feature[:, rows] = values[rows].clip(-largest, largest).T
+    return by_feature
 
 
 def _knots(values: NDArray[np.float64]) -> NDArray[np.float32]:
     places = np.linspace(0, len(values) - 1, min(len(values), _KNOTS)).round().astype(np.intp)
-    return np.sort(_by_feature(values), axis=1)[:, places]
+    by_feature = _by_feature(values)
+    return np.concatenate(
+        [np.sort(by_feature[some], axis=1)[:, places] for some in stripes(*by_feature.shape)]
+    )
 
 
 def _ranks(values: NDArray[np.float64], knots: NDArray[np.float32], missing: float) -> NDArray[np.float32]:

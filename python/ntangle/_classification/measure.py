@@ -29,6 +29,9 @@ NEEDS: dict[str, Callable[[Network], bool]] = {
     "directed": lambda network: network.directed or not network.num_edges,
 }
 """What every network must have for a group to join the default."""
+BUILT_IN_PROGRESS = 0.2
+"""The share of the progress bar for the built-in features beside the user's functions, which run in
+Python."""
 LEARNED = ("attributes", "patterns")
 """The groups whose columns depend on the training networks. Rust knows the columns of the others."""
 
@@ -77,9 +80,8 @@ class Measurer:
     def measure(self, recipe: Recipe, fingerprints: bool = False) -> Measured:
         """One pass, or two if an attribute is text in some networks and numbers in others."""
         measured = self._pass(recipe, self.extra.functions, fingerprints)
-        mixed = attributes.mixed_kinds(measured.edge_descriptions) | attributes.mixed_kinds(
-            measured.descriptions
-        )
+        mixed = attributes.mixed_kinds(measured.edge_descriptions)
+        mixed |= attributes.mixed_kinds(measured.descriptions)
         if mixed:
             measured.recipe = replace(recipe, is_category={**mixed, **recipe.is_category})
             again = self._pass(replace(measured.recipe, groups=LEARNED, node_labels=()))
@@ -121,10 +123,8 @@ class Measurer:
     def _pass(
         self, recipe: Recipe, functions: Sequence[Function] = (), fingerprints: bool = False
     ) -> Measured:
-        work, threads = (
-            partial(_measure_batch, recipe, functions, fingerprints),
-            _checks.threads(self.threads),
-        )
+        work = partial(_measure_batch, recipe, functions, fingerprints)
+        threads = _checks.threads(self.threads)
         results = map_batches(
             self.networks, work, threads=threads, executor=self.executor, description="Measuring"
         )
@@ -175,8 +175,7 @@ def _measure_batch(
                 f"network {name} does not declare two sides, as the training networks did; "
                 "read it with bipartite=True"
             )
-    # The user's functions run in Python, so they take most of the time.
-    share = 0.2 if functions else 1.0
+    share = BUILT_IN_PROGRESS if functions else 1.0
     values = measures.feature_matrix(
         names, graphs, sides, groups, recipe.seed, threads, part(report, 0, share)
     )

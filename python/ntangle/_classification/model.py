@@ -29,7 +29,9 @@ from ntangle._classification.target import Target
 from ntangle._errors import InputError
 from ntangle._files import atomic
 from ntangle._input import LINK_OPTIONS, collection
+from ntangle._interactive import notebook_html
 from ntangle._network import Networks, Selection
+from ntangle._words import listed
 
 FORMAT, VERSION = "ntangle model", 2
 """Version 2 added regression, patterns, quantiles of attributes, the kernel and weights of classes."""
@@ -37,19 +39,28 @@ FORMAT, VERSION = "ntangle model", 2
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A trained model of networks. Get one from :attr:`Evaluation.model` or :func:`load_model`."""
+    """A trained model of networks. Get one from :attr:`Evaluation.model` or :func:`load_model`.
+
+    Attributes
+    ----------
+    classes : numpy.ndarray or None
+        The labels, sorted, or None if it predicts a number.
+    reading : dict
+        The options, such as ``min_weight``, with which the training networks were read. They are applied to
+        new networks too, whether those are files or graphs in memory. An option with which
+        :func:`ntangle.read` has read the new networks takes the place of the one here.
+
+    See Also
+    --------
+    ntangle.evaluate : Trains a model, and says how well it does.
+    ntangle.load_model : Opens a saved model.
+    """
 
     classes: NDArray[Any] | None
-    """The labels, sorted, or None if it predicts a number."""
     _method: Method
     _columns: Columns
     _learner: Learner
     reading: dict[str, Any] = field(default_factory=dict)
-    """The options, such as ``min_weight``, with which the training networks were read.
-
-    They are applied to new networks too, whether those are files or graphs in memory. An option with which
-    :func:`ntangle.read` has read the new networks takes the place of the one here.
-    """
 
     @property
     def features(self) -> list[str]:
@@ -116,7 +127,13 @@ class Model:
         return pd.DataFrame(estimates, pd.Index(measured.names, name="name"))
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the model, by convention to a name that ends in ``.ntmodel``."""
+        """Writes the model as plain arrays, for :func:`ntangle.load_model` and ``ntangle predict``.
+
+        Parameters
+        ----------
+        path
+            The file to write. By convention, its name ends in ``.ntmodel``.
+        """
         classes, columns = None if self.classes is None else self.classes.tolist(), self._columns
         if odd := [label for label in classes or () if not isinstance(label, str | int | float)]:
             raise InputError(f"only labels that are text or numbers can be saved, not {odd[0]!r}")
@@ -152,6 +169,14 @@ class Model:
     def __repr__(self) -> str:
         predicts = "a number" if self.classes is None else f"{len(self.classes)} classes"
         return f"<Model: {self._method.model}, {predicts}, {len(self.features)} features>"
+
+    def _repr_html_(self) -> str:
+        sentences = [] if self.classes is None else [f"The classes are {listed(self.classes, 12)}."]
+        if self.reading:
+            options = listed(f"{name}={value!r}" for name, value in self.reading.items())
+            sentences.append(f"New networks are read with {options}.")
+        groups = pd.Series({group: len(names) for group, names in self._columns.by_group.items()})
+        return notebook_html(self, sentences, groups.rename_axis("group").to_frame("features"))
 
 
 def read_as_before(graphs: Any, reading: Mapping[str, Any]) -> Networks:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,14 +13,21 @@ from numpy.typing import NDArray
 from ntangle._blas import one_blas_thread
 from ntangle._classification.selection import Candidates
 from ntangle._classification.target import Target
+from ntangle._inference.algebra import squared_distances
 
 NEIGHBOURS = (1, 3, 5, 9, 15, 25, 41, 67)
 MOST_TRIED = 1000
 """The training rows that are each predicted from the others, to choose the features and the neighbours."""
 CLUSTERS_FOR_NUMBERS = 8
 """Numbers have no classes to count, so this follows scikit-learn's default."""
-_CELLS = 4_000_000
-"""Distances are held for this many pairs at a time."""
+STARTS = 10
+"""k-means is run from this many random starts, and the best is kept, as one start often ends in a poor
+fit."""
+SHUFFLED_PAIRS, FEWEST_SHUFFLED = 200_000, 50
+"""Importances are taken from as many test rows as make this many pairs with the points, and from at least 50.
+That bounds their time, which is that of one prediction for each feature."""
+TIE = 1e-9
+"""Squared distances that differ by less than this are equal but for rounding."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +81,7 @@ class Prototypes:
             threadpool_limits(1, "openmp"),
             warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
         ):
-            model = KMeans(count, n_init=10, random_state=seed % 2**32).fit(self.points)
+            model = KMeans(count, n_init=STARTS, random_state=seed % 2**32).fit(self.points)
         sums, sizes = np.zeros((count, self.votes.shape[1])), np.bincount(model.labels_, minlength=count)
         np.add.at(sums, model.labels_, self.votes)
         kept = sizes > 0
@@ -84,7 +91,7 @@ class Prototypes:
 
     def estimates(self, table: NDArray[np.float32], threads: int | None) -> NDArray[np.float64]:
         """For each row, the probability of each class, or the one number."""
-        chunks = _distances(table[:, self.columns].astype(np.float64), self.points)
+        chunks = squared_distances(table[:, self.columns].astype(np.float64), self.points)
         return np.concatenate([_vote(distances, self.votes, self.neighbours) for _, distances in chunks])
 
     def permutation(
@@ -92,10 +99,10 @@ class Prototypes:
     ) -> NDArray[np.float64]:
         """For each column, the mean rise in :meth:`Target.losses` when it is shuffled."""
         random = np.random.default_rng(seed)
-        chosen = random.permutation(len(target))[: max(50, 200_000 // len(self.points))]
+        chosen = random.permutation(len(target))[: max(FEWEST_SHUFFLED, SHUFFLED_PAIRS // len(self.points))]
         rows = table[chosen][:, self.columns].astype(np.float64)
         donors, rises = random.permutation(rows), np.zeros(table.shape[1])
-        for chunk, distances in _distances(rows, self.points):
+        for chunk, distances in squared_distances(rows, self.points):
             own = target[chosen[chunk]]
             before = own.losses(_vote(distances, self.votes, self.neighbours))
             for column, old, new, points in zip(
@@ -133,24 +140,29 @@ def _errors(
 ) -> NDArray[np.float64]:
     """For each number of neighbours, the squared error when ``rows`` are predicted from other units."""
     points, errors = table.astype(np.float64), np.zeros(len(counts))
-    for chunk, distances in _distances(points[rows], points):
+    for chunk, distances in squared_distances(points[rows], points):
         distances[units[rows[chunk], None] == units] = np.inf
-        errors += [((_vote(distances, votes, count) - votes[rows[chunk]]) ** 2).sum() for count in counts]
+        # One partial sort finds the last neighbour for every count.
+        nearest = np.sort(np.partition(distances, max(counts) - 1, axis=1)[:, : max(counts)], axis=1)
+        for place, count in enumerate(counts):
+            estimates = _vote_within(distances, votes, nearest[:, count - 1, None])
+            errors[place] += ((estimates - votes[rows[chunk]]) ** 2).sum()
     return errors
 
 
-def _distances(
-    rows: NDArray[np.float64], points: NDArray[np.float64]
-) -> Iterator[tuple[slice, NDArray[np.float64]]]:
-    """Squared distances, for a run of rows at a time."""
-    step, lengths = max(1, _CELLS // len(points)), (points**2).sum(axis=1)
-    for chunk in (slice(start, start + step) for start in range(0, len(rows), step)):
-        yield chunk, (rows[chunk] ** 2).sum(axis=1)[:, None] + lengths - 2 * rows[chunk] @ points.T
-
-
 def _vote(distances: NDArray[np.float64], votes: NDArray[np.float64], neighbours: int) -> NDArray[np.float64]:
-    """All points tied with the last neighbour vote too: collections often hold the same graph many times,
-    and which of the copies a search returns would depend on their order and on the library's version."""
+    """The mean vote of each row's nearest points."""
     farthest = np.partition(distances, neighbours - 1, axis=1)[:, neighbours - 1, None]
-    is_near = distances <= farthest + 1e-9
+    return _vote_within(distances, votes, farthest)
+
+
+def _vote_within(
+    distances: NDArray[np.float64], votes: NDArray[np.float64], farthest: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """The mean vote of the points that are no farther than the last neighbour.
+
+    All points tied with it vote too. Collections often hold the same graph many times, and which of the
+    copies a search returns would depend on their order and on the library's version.
+    """
+    is_near = distances <= farthest + TIE
     return np.asarray(is_near @ votes / is_near.sum(axis=1, keepdims=True))

@@ -16,7 +16,11 @@ from ntangle._classification.forest import Forest
 from ntangle._classification.learner import Learner, Method
 from ntangle._classification.measure import Measured
 from ntangle._classification.target import Target
+from ntangle._inference.algebra import take_rows
 from ntangle._progress import progress
+
+LARGEST_VALUE = 1e30
+"""scikit-learn's trees work in single precision, and refuse a column whose sum overflows it."""
 
 T = TypeVar("T")
 Rows = NDArray[np.intp]
@@ -76,9 +80,9 @@ class Study:
 
         def scores(train: Rows, test: Rows) -> dict[str, float]:
             columns = Columns.fit(self.measured, train)
-            # scikit-learn works in single precision.
-            values = columns.values(self.measured).clip(-1e30, 1e30)
+            values = columns.values(self.measured).clip(-LARGEST_VALUE, LARGEST_VALUE)
             kind = DecisionTreeRegressor if is_number else DecisionTreeClassifier
+            # Leaves grow with the training set, so that one feature cannot fit its noise.
             tree = kind(min_samples_leaf=max(1, round(len(train) ** 0.5 / 2)), random_state=0)
             by_feature = {}
             for name, column in zip(columns.names, values.T[:, :, None], strict=True):
@@ -93,7 +97,7 @@ class Study:
 
     def _fit(self, values: NDArray[np.float64], groups: NDArray[np.str_], train: Rows) -> Learner:
         units = None if self.folds.units is None else self.folds.units[train]
-        return self.method.fit(values[train], groups, self.target[train], units, self.threads)
+        return self.method.fit(take_rows(values, train), groups, self.target[train], units, self.threads)
 
     def _outcome(self, train: Rows, test: Rows) -> FoldResult:
         columns = Columns.fit(self.measured, train)

@@ -9,7 +9,7 @@ import pandas as pd
 from ntangle._classification.columns import Columns, left_out
 from ntangle._classification.extra import Extra
 from ntangle._classification.measure import Measured, Measurer
-from ntangle._classification.recipe import Names, Recipe
+from ntangle._classification.recipe import Include, Names, Recipe
 from ntangle._input import collection, points_to_read
 
 
@@ -17,7 +17,7 @@ from ntangle._input import collection, points_to_read
 def features(
     graphs: Any,
     *,
-    include: Names = None,
+    include: Include = None,
     extra: Any = None,
     attributes: Names = None,
     categorical: Names = None,
@@ -67,7 +67,11 @@ def features(
 
     References
     ----------
-    Barnett, Malik, Kuijjer, Mucha and Onnela, "Feature-based classification of networks", arXiv:1610.05868.
+    Barnett, Malik, Kuijjer, Mucha and Onnela (2016), Feature-based classification of networks,
+    arXiv:1610.05868.
+
+    Shervashidze, Schweitzer, van Leeuwen, Mehlhorn and Borgwardt (2011), Weisfeiler-Lehman graph kernels,
+    Journal of Machine Learning Research 12.
 
     Examples
     --------

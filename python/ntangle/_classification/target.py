@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -18,11 +18,14 @@ from ntangle._network import Networks
 from ntangle._words import listed
 
 Task = Literal["classification", "regression"]
-TASKS = ("classification", "regression")
+TASKS = get_args(Task)
 
 MOST_PLAIN_CLASSES, FEWEST_IN_A_CLASS = 10, 20
 """Whole numbers may be measurements if they take more values than the first, mostly in fewer networks than
 the second. Coded classes are seldom both many and small."""
+MOST_FRACTIONAL_CLASSES = 20
+"""Numbers with fractions, such as doses, can be asked for as classes. More values than this, most of which
+occur once, are refused, since they are plainly measurements."""
 STRATA = 10
 """Numbers are spread evenly over folds by their tenths."""
 
@@ -48,7 +51,11 @@ class Target:
             raise InputError(
                 f"all networks have the label {labels.iloc[0]}; classification needs two or more"
             )
-        if classes.dtype.kind == "f" and (classes % 1).any() and len(classes) > max(20, len(codes) // 2):
+        if (
+            classes.dtype.kind == "f"
+            and (classes % 1).any()
+            and len(classes) > max(MOST_FRACTIONAL_CLASSES, len(codes) // 2)
+        ):
             raise InputError(
                 f"the labels are measurements, such as {classes[1]}; predict them with task='regression' or "
                 "a NetworkRegressor, or bin them into classes"

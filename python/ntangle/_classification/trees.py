@@ -22,6 +22,9 @@ BAGS = 10
 SHRINKAGES = (0.0, 2.0, 5.0, 10.0, 20.0, 40.0, 80.0, 160.0)
 MOST_SCORED = 150_000
 """Rows times classes that are scored out of bag. It keeps the time in proportion to the number of classes."""
+ROWS_A_STEP, LARGEST_UNSPLIT = 2500, 5
+"""On a large set, the last few splits make a tree much larger and add no accuracy. So nodes with one more row
+are left unsplit for every 2,500 training rows, up to nodes of five."""
 BLOCK, SPARE_BLOCKS = 32, 4
 """Rust tries columns in blocks of this many. As most counts of patterns are 0 throughout a node, it may read
 four times as many blocks as it would need if every column varied."""
@@ -92,8 +95,7 @@ class Grower:
         tries = math.isqrt(len(columns))
         if self.target.classes is None:
             tries = max(tries, min(len(columns) // 3, 2 * BLOCK))
-        # On a large set, the last few splits double a tree's size and add no accuracy.
-        fewest_to_split = min(2 + len(self.target) // 2500, 6)
+        fewest_to_split = min(2 + len(self.target) // ROWS_A_STEP, LARGEST_UNSPLIT + 1)
         grown = measures.grow_trees(
             self.table,
             self.target.values,

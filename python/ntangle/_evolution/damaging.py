@@ -13,7 +13,7 @@ from ntangle import _checks
 from ntangle._core import evolution as core
 from ntangle._errors import InputError
 from ntangle._evolution.events import Events, Log, Portion
-from ntangle._evolution.series import BATCH_EVENTS
+from ntangle._evolution.series import BATCH_EVENTS, OVERHEAD_EVENTS
 from ntangle._input import network
 from ntangle._network import Batch, Network, Networks, Source
 from ntangle._progress import Report, part, progress
@@ -102,8 +102,7 @@ def damage(
 
     of_nodes = _checks.one_of("remove", remove, KINDS) == "nodes"
     _checks.one_of("order", order, ORDERS)
-    if not isinstance(adaptive, bool | np.bool_):
-        raise InputError(f"adaptive must be True or False, not {adaptive!r}")
+    adaptive = _checks.true_or_false("adaptive", adaptive)
     seed, threads = _checks.seed(seed), _checks.threads(threads)
     given = fractions if isinstance(fractions, Iterable) and not isinstance(fractions, str) else [fractions]
     shares = sorted({round(_checks.number("each fraction", share, 0, 1), 12) + 0.0 for share in given})
@@ -125,7 +124,7 @@ def damage(
             )
             turns[left[np.lexsort((luck[left], -scores))]] = np.arange(start, total)
 
-    size = 1 + 2 * BATCH_EVENTS // (whole.num_edges + whole.num_nodes + 100)
+    size = 1 + 2 * BATCH_EVENTS // (whole.num_edges + whole.num_nodes + OVERHEAD_EVENTS)
     stages = (
         _Stages(whole, of_nodes, turns, names[at : at + size], counts[at : at + size])
         for at in range(0, len(names), size)

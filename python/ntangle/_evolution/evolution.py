@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -19,9 +18,10 @@ from ntangle._evolution import reference as references
 from ntangle._evolution.sampler import Sampler
 from ntangle._evolution.series import Snapshots
 from ntangle._evolution.timeline import Timeline
+from ntangle._interactive import notebook_html
 from ntangle._signature import Signatures, SignatureTable
-from ntangle._signature.options import spell_sizes
-from ntangle._words import counted
+from ntangle._signature.options import Statistic, spell_sizes
+from ntangle._words import capitalised, counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,12 +60,8 @@ class Evolution:
         cut: Mapping[str, Any] | None = None,
         notes: tuple[str, ...] = (),
     ) -> None:
-        self.signatures, self.timeline, self.metric, self.cut = (
-            signatures,
-            timeline,
-            sampler.metric,
-            dict(cut or {}),
-        )
+        self.signatures, self.timeline = signatures, timeline
+        self.metric, self.cut = sampler.metric, dict(cut or {})
         self._reference, self._sampler, self._notes = reference, sampler, notes
 
     @property
@@ -191,7 +187,7 @@ class Evolution:
         """Every snapshot against every other, for trees and :func:`ntangle.explain`."""
         return Comparison(self.signatures, self.metric, self.timeline.threads)
 
-    def distances(self, *, statistic: str | None = None) -> pd.DataFrame:
+    def distances(self, *, statistic: Statistic | None = None) -> pd.DataFrame:
         """The distance of each snapshot from the reference.
 
         Parameters
@@ -230,12 +226,32 @@ class Evolution:
         errors = np.column_stack([table.error_shares(self.metric, sizes) for sizes in self._columns()])
         return self._frame(np.where(rows[:, None] < 0, np.nan, errors[: len(rows)] + errors[rows]))
 
-    def matrix(self, n: int | None = None, *, statistic: str | None = None) -> pd.DataFrame:
-        """The distance between every two snapshots, as :meth:`ntangle.Comparison.distances` gives it."""
+    def matrix(self, n: int | None = None, *, statistic: Statistic | None = None) -> pd.DataFrame:
+        """The distance between every two snapshots.
+
+        Parameters
+        ----------
+        n
+            One subgraph size, in place of the combined distance.
+        statistic
+            One statistic of the subgraphs. By default, the mean over all.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A square table, as :meth:`ntangle.Comparison.distances` gives it.
+        """
         return self.comparison.distances(n, statistic=statistic)
 
     def append(self, graph: Any, name: object = None) -> None:
-        """Adds one snapshot, named by its position unless ``name`` is given. The others are not recomputed.
+        """Adds one snapshot. The others are not computed again.
+
+        Parameters
+        ----------
+        graph
+            Anything that :func:`ntangle.network` takes, or a signature.
+        name
+            By default, its position in the series.
 
         Examples
         --------
@@ -248,10 +264,14 @@ class Evolution:
         self.extend({str(len(self.signatures) if name is None else name): graph})
 
     def extend(self, graphs: Any) -> None:
-        """Adds snapshots with new names. Graphs in a list are named by their positions in the series.
+        """Adds several snapshots.
 
-        For a log that has grown, pass all its snapshots, cut as before. Only those that are new, or have
-        gained events, are computed.
+        Parameters
+        ----------
+        graphs
+            Networks with new names, in any form that :func:`ntangle.evolve` takes. Graphs in a list are named
+            by their positions in the series. For a log that has grown, pass all its snapshots, cut as before.
+            Only those that are new, or have gained events, are computed.
         """
         graphs = list(graphs) if isinstance(graphs, Iterator) else graphs
         old, sampler = self.timeline, self._sampler
@@ -277,7 +297,7 @@ class Evolution:
         vars(self).pop("_against", None)
 
     def _is_continued_by(self, series: Snapshots) -> bool:
-        """Whether it starts where this one does, and has lost nothing."""
+        """Whether the new series starts where this one does, and has at least its events in each window."""
         held, new = self.signatures.metadata, series.metadata
         if held is None or held["start"].iloc[0] != new["start"].iloc[0]:
             return False
@@ -285,7 +305,7 @@ class Evolution:
 
     @cached_property
     def _against(self) -> tuple[SignatureTable, NDArray[np.int64]]:
-        """A table that starts with the snapshots, and each one's reference in it, or -1."""
+        """A table whose first rows are the snapshots, and the row of each one's reference, or -1."""
         table = self.signatures.table
         if isinstance(self._reference, str):
             return table, references.rows_of(self._reference, self.comparison, self.timeline.spacing.whole)
@@ -317,7 +337,5 @@ class Evolution:
         )
 
     def _repr_html_(self) -> str:
-        sentences = "".join(f"<li>{html.escape(line)}</li>" for line in findings.tested(self.timeline))
-        lines = "".join(f"<p>{html.escape(line)}</p>" for line in [repr(self)[1:-1], *self.notes])
-        table = self.distances().to_html(max_rows=12, float_format="{:.3f}".format)
-        return f"{lines}<ul>{sentences}</ul>{table}"
+        notes = [f"{capitalised(note)}." for note in self.notes]
+        return notebook_html(self, [*findings.tested(self.timeline), *notes], self.distances())

@@ -10,6 +10,7 @@ import numpy as np
 from ntangle._evolution import anomalies, settling
 from ntangle._evolution.rhythm import CYCLES, LONGEST
 from ntangle._evolution.timeline import Timeline
+from ntangle._inference.corrections import spelled
 from ntangle._signature.options import spell_sizes
 from ntangle._words import counted, listed
 
@@ -50,7 +51,7 @@ def _rhythm(timeline: Timeline) -> Iterator[str]:
     inner = f", and holds a shorter one of {calendar[rhythm.inner]}" if rhythm.inner else ""
     cycles = (positions[-1] + 1) / rhythm.period
     yield (
-        f"The series has a rhythm of {timeline.period:,} snapshots ({known}{_chance(rhythm.pvalue)}){inner}. "
+        f"The series has a rhythm of {timeline.period:,} snapshots ({known}{spelled(rhythm.pvalue)}){inner}. "
         + (
             "It was removed before changes and anomalies were judged."
             if cycles >= CYCLES
@@ -74,7 +75,7 @@ def _changes(timeline: Timeline) -> Iterator[str]:
         for _, change in changes.nlargest(MOST_CHANGES_TOLD, "shift").sort_index().iterrows():
             kind = "an abrupt change at" if change["abrupt"] else "a gradual change that starts at"
             yield (
-                f"There is {kind} {change['snapshot']} ({_chance(change['pvalue'])}). It shows at "
+                f"There is {kind} {change['snapshot']} ({spelled(change['pvalue'])}). It shows at "
                 f"{_sizes(change['sizes'])}, most at n = {change['strongest']}, where it shifts "
                 f"{change['shift']:.0%} of the groups."
             )
@@ -195,11 +196,6 @@ def missing(evolution: Evolution) -> Iterator[str]:
                 f"In {counted(small, 'snapshot')} with links, no component has {top} nodes, so the "
                 "larger sizes have no distance."
             )
-
-
-def _chance(pvalue: float) -> str:
-    """The tails of these tests are approximate, so tiny values are not spelled out."""
-    return "p < 0.001" if pvalue < 0.001 else f"p = {pvalue:.2g}"
 
 
 def _sizes(sizes: Sequence[int]) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,13 +12,19 @@ from numpy.typing import NDArray
 
 from ntangle._evolution.contents import WindowContents
 from ntangle._evolution.events import Log
+from ntangle._interactive import hiding, notebook_html
 from ntangle._network import Batch, Networks, Source, no_weights
 
 if TYPE_CHECKING:
     import pandas as pd
 
 BATCH_EVENTS = 100_000
-"""For each core. Enough to hide the cost of a call, and small beside any log whose memory matters."""
+"""The events in one batch of snapshots, for each core. They are enough to hide the cost of a call into Rust,
+and few beside any log whose memory matters."""
+OVERHEAD_EVENTS = 100
+"""Even an empty network takes time and memory, which count as this many events when batches are filled."""
+KEPT_BYTES = 8 << 20
+"""Snapshots are quick to build again, so few are kept, and memory stays near that of the log."""
 
 
 class Tiles(NamedTuple):
@@ -27,11 +32,13 @@ class Tiles(NamedTuple):
 
     series: Snapshots
     snapshot_of: NDArray[np.int64]
-    """For each, the first snapshot of a regime that starts with it."""
+    """For each window, the snapshot at which a change that starts in that window is reported."""
 
 
 @dataclass(frozen=True, eq=False)
 class _Windows(Source):
+    """A batch of snapshots, which are built from their events when the batch is loaded."""
+
     log: Log
     names: Sequence[str]
     contents: WindowContents
@@ -41,6 +48,7 @@ class _Windows(Source):
         return Batch(dict(zip(self.names, self.log.build(self.contents.pieces(), threads), strict=True)))
 
 
+@hiding("check_weights", "since", "tiles")
 class Snapshots(Networks):
     """The networks of a log's windows, in order of time. Make them with :func:`ntangle.snapshots`.
 
@@ -50,11 +58,14 @@ class Snapshots(Networks):
     Attributes
     ----------
     notes
-        What was taken as what.
+        Which columns of the log were taken as the ends, the weight and the time, and how times were read.
     settings
-        How the log was cut.
-    tiles
-        The disjoint windows under the snapshots, if these overlap.
+        The keywords with which the log was cut.
+
+    See Also
+    --------
+    ntangle.snapshots : Makes them.
+    ntangle.evolve : Follows the series.
     """
 
     def __init__(
@@ -65,19 +76,20 @@ class Snapshots(Networks):
         settings: dict[str, Any],
         tiles: Tiles | None = None,
     ) -> None:
-        # The contents hold the events, and a source is pickled with only its own.
+        # The events are kept in the contents and not in the log, so each source is pickled with only its own.
         log = log.having(log.events.take(np.arange(0)))
-        # Building again is quick, so little is kept: memory stays near that of the log.
-        super().__init__(_sources(log, metadata.index.tolist(), contents), metadata, kept_bytes=8 << 20)
+        super().__init__(_sources(log, metadata.index.tolist(), contents), metadata, kept_bytes=KEPT_BYTES)
         self._log, self._contents, self._windows = log, contents, metadata
         self.notes, self.settings, self.tiles = log.whole.notes, settings, tiles
 
     @property
     def metadata(self) -> pd.DataFrame:
+        """A row for each snapshot, with its times, its number of events and whether it is partial."""
         return self._windows.copy()
 
     @property
     def labels(self) -> None:
+        """Always None, since a log gives its snapshots no classes."""
         return None
 
     @property
@@ -86,7 +98,10 @@ class Snapshots(Networks):
         return list(self._windows.index[self._windows["events"] == 0])
 
     def check_weights(self) -> None:
-        """Refuses to weigh links by counts that are all 1, if a column of the log could have been meant."""
+        """Refuses to weigh links by counts that are all 1, if a column of the log could have been meant.
+
+        :meta private:
+        """
         if (
             (candidates := self._log.whole.weight_candidates)
             and self._log.events.weights is None
@@ -95,7 +110,10 @@ class Snapshots(Networks):
             raise no_weights("weighted=True", candidates)
 
     def since(self, position: int) -> Snapshots:
-        """The snapshots from this position on, which must hold one."""
+        """The snapshots from this position on. There must be at least one.
+
+        :meta private:
+        """
         return Snapshots(
             self._log,
             self._contents.part(position, len(self._windows)),
@@ -113,13 +131,12 @@ class Snapshots(Networks):
         return f"<Snapshots: {'; '.join([span, *self.notes])}>"
 
     def _repr_html_(self) -> str:
-        return f"<p>{html.escape(repr(self)[1:-1])}</p>{self._windows.to_html(max_rows=12)}"
+        return notebook_html(self, table=self._windows)
 
 
 def _sources(log: Log, names: list[str], contents: WindowContents) -> Iterator[_Windows]:
     cores, sizes = os.cpu_count() or 1, contents.sizes()
-    # An empty snapshot has a cost too.
-    totals = np.cumsum(sizes + 100)
+    totals = np.cumsum(sizes + OVERHEAD_EVENTS)
     first = 0
     while first < len(names):
         stop = int(np.searchsorted(totals, totals[first] + BATCH_EVENTS * cores, side="right"))

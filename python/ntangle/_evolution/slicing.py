@@ -34,7 +34,7 @@ def snapshots(
     end: Column | Literal[False] | None = None,
     tz: str | tzinfo | None = None,
     dayfirst: bool | None = None,
-    unit: str | None = None,
+    unit: Literal["ns", "us", "ms", "s", "min", "h", "D", "excel"] | None = None,
     origin: str | date | None = None,
     source: Column | None = None,
     target: Column | None = None,
@@ -113,10 +113,8 @@ def snapshots(
         raise InputError(
             f"{log} is a folder, and a log is one file; a folder of snapshots goes straight to nt.evolve"
         )
-    if not isinstance(cumulative, bool | np.bool_):
-        raise InputError(f"cumulative must be True or False, not {cumulative!r}")
-    if not isinstance(dayfirst, bool | np.bool_ | None):
-        raise InputError(f"dayfirst must be True or False, not {dayfirst!r}")
+    cumulative = _checks.true_or_false("cumulative", cumulative)
+    dayfirst = None if dayfirst is None else _checks.true_or_false("dayfirst", dayfirst)
     if links is not None and (every is not None or window is not None):
         raise InputError("links= cuts by new links, and every= and window= by time; give only one kind")
     if cumulative and window is not None:
@@ -128,14 +126,13 @@ def snapshots(
     else:
         links = _checks.whole_number("links", links, 1, 2**31)
     column, format = _time(time)
-    unit = None if unit is None else _checks.one_of("unit", unit, [*UNITS, SPREADSHEET])
+    if unit is not None:
+        _checks.one_of("unit", unit, [*UNITS, SPREADSHEET])
     timing = TimeOptions(time_zone(tz), format, dayfirst, unit, origin)
-    options, threads = (
-        read_options(
-            source, target, weight, min_weight, density, negative, bipartite, node_table, header=header
-        ),
-        _checks.threads(threads),
+    options = read_options(
+        source, target, weight, min_weight, density, negative, bipartite, node_table, header=header
     )
+    threads = _checks.threads(threads)
 
     events, times, ends = read_log(
         log, column, False if end is False else checked_column("end", end), options, timing, threads
@@ -147,7 +144,7 @@ def snapshots(
         "every": every,
         "window": window,
         "links": links,
-        "cumulative": bool(cumulative),
+        "cumulative": cumulative,
     }
     settings |= {"tz": times.clock.zone and str(times.clock.zone), **options.selection._asdict()}
     if links is not None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ntangle._evolution.clock import DAY, HOUR, Micros, micros
 from ntangle._evolution.tracks import Mask, Rows
+from ntangle._inference.groups import disjoint_spans
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,10 +52,7 @@ class Spacing:
         starts, ends = self._spans
         if (starts[1:] >= ends[:-1]).all() or (starts[1:] < starts[:-1]).any():
             return np.arange(self._count)
-        following, chosen = np.searchsorted(starts, ends).tolist(), [0]
-        while (at := max(following[chosen[-1]], chosen[-1] + 1)) < len(following):
-            chosen.append(at)
-        return np.array(chosen)
+        return disjoint_spans(starts, ends)
 
     def grid(self) -> Cadence:
         """By the wall clock, so that neither a missing file nor daylight saving puts a rhythm out of step."""

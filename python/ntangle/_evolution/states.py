@@ -14,6 +14,7 @@ import numpy as np
 
 from ntangle._evolution.rhythm import Phases
 from ntangle._evolution.tracks import VOLUME, Floats, Mask, Rows, Tracks
+from ntangle._inference import algebra
 
 FEWEST = 3
 """The fewest snapshots in a state."""
@@ -74,8 +75,7 @@ def find_states(tracks: Tracks, phases: Phases, ordinary: Mask) -> Rows:
             if _comes_in_spells(measures[:, split.measure] > split.threshold, members, {1, phases.period}):
                 divide(busiest, split)
                 break
-    firsts = np.unique(states, return_index=True)[1]
-    return np.asarray(firsts.argsort().argsort()[states])
+    return algebra.codes(states).astype(np.int64)
 
 
 def _splits(measures: Floats, least: Floats, links: Rows, grains: Floats) -> list[_Split]:

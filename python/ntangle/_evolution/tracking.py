@@ -8,8 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ntangle import _checks
 from ntangle._errors import InputError, LimitError
 from ntangle._evolution.evolution import Evolution
@@ -105,8 +103,7 @@ def evolve(
     (['6'], '6')
     """
     given, alpha = options_among(locals()), _checks.number("alpha", alpha, 0.001, 0.5)
-    if not isinstance(dayfirst, bool | np.bool_ | None):
-        raise InputError(f"dayfirst must be True or False, not {dayfirst!r}")
+    dayfirst = None if dayfirst is None else _checks.true_or_false("dayfirst", dayfirst)
     sampler = Sampler(given, metric_named(metric).name, {"executor": executor, "cache": cache})
     series = list(series) if isinstance(series, Iterator) else series
     log = series if isinstance(series, Snapshots) else None
