@@ -123,10 +123,7 @@ def test_a_job_that_goes_wrong_in_a_child_is_done_again(two_processes, tmp_path,
 
 
 @forks
-def test_an_interruption_leaves_no_child(two_processes, tmp_path, request):
-    # A shell starts a background job with SIGINT ignored.
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    request.addfinalizer(partial(signal.signal, signal.SIGINT, previous))
+def test_an_interruption_leaves_no_child(two_processes, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         forking.results(
             one_each(tmp_path, partial(time.sleep, 600), partial(signal.raise_signal, signal.SIGINT))
