@@ -89,7 +89,9 @@ CALLS = {
     "distances": lambda _: nt.compare(known(40), metric="jensenshannon", threads=1).distances,
     "upgma": lambda _: with_distances(40).upgma,
     "mst": lambda _: with_distances(60).mst,
-    "explain": lambda _: calling(nt.explain, nt.compare(known(2)), permutations=99_999, threads=1),
+    "explain": lambda _: calling(
+        nt.explain, nt.compare(known(2)), groups=False, permutations=99_999, threads=1
+    ),
     "contrast": lambda _: calling(
         getattr, nt.contrast(small(), [0, 1] * 100, permutations=99_999, threads=1), "edges"
     ),
