@@ -184,7 +184,6 @@ def test_a_descriptor_of_another_version_is_refused_and_not_served_from_the_cach
 @pytest.mark.parametrize(
     ("cost", "message"),
     [
-        ({"seconds": lambda network: 360.0 * network.num_nodes}, r"random0: .*about 2\.4 hours"),
         ({"pair_seconds": lambda length: 1e6}, "28 jaccard distances would take about"),
         ({"nbytes": lambda network: 2e9}, r"16\.0 GB"),
     ],

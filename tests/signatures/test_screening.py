@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import ntangle as nt
+from ntangle import _core
 from ntangle._network import source
-from ntangle._signature import table
+from ntangle._signature import screening, table
 
 QUICK = {"sizes": [3], "samples": 64}
 
@@ -65,3 +66,32 @@ def test_a_first_batch_that_is_unlike_the_rest_refuses_nothing(sampled, where):
     graphs = [complete(0), complete(1), *map(path, range(20, 25))]
     assert nt.signatures(graphs, **where, **QUICK) == nt.signatures(graphs, weighted=False, **QUICK)
     assert len(nt.signatures(graphs[::-1], weighted=True, **where, **QUICK)) == len(graphs)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_networks_that_take_hours_together_are_refused_unless_the_run_can_resume(
+    monkeypatch, tmp_path, weighted
+):
+    monkeypatch.setattr(source, "BATCH_EDGES", 20)
+    monkeypatch.setattr(screening, "SECONDS_FOR_TWO_EDGES", 1e3)
+    monkeypatch.setattr(_core.metrics, "seconds", lambda _, graphs, *rest: [1800.0] * len(graphs))
+    # All the weights are equal, so that each network has one cut.
+    graphs, options = [2 - 2 * np.eye(8)] * 12, {"metric": "gcd", "threads": 1, "weighted": weighted}
+    with pytest.raises(nt.LimitError, match=r"gcd for these 12 networks would take about 6\.0 hours"):
+        nt.signatures(graphs, **options)
+    assert len(nt.signatures(graphs[:2], **options)) == 2
+    assert len(nt.signatures(graphs, cache=tmp_path, **options)) == 12
+
+
+def test_long_rings_are_judged_before_the_first_is_described(monkeypatch):
+    def ring(count):
+        return nt.network(np.column_stack([np.arange(count), np.roll(np.arange(count), 1)]))
+
+    small, large = ring(150_000), ring(2_000_000)
+    [seconds] = _core.metrics.seconds("portrait", [small.core], False, 1)
+    assert 360 < seconds < min(3600, screening.SECONDS_FOR_TWO_EDGES * small.num_edges**2)
+    monkeypatch.setattr(table, "measure", lambda *_: pytest.fail("the work began"))
+    with pytest.raises(nt.LimitError, match="portrait for these 10 networks"):
+        nt.signatures([small] * 10, metric="portrait", threads=1)
+    with pytest.raises(nt.LimitError, match="large: on one core, portrait would take"):
+        nt.signatures({"small": small, "large": large}, metric="portrait")

@@ -27,7 +27,7 @@ def _linear_seconds(length: float) -> float:
 
 @hiding(
     *("check", "check_choice_of_size", "has_kernel", "labelled", "nbytes", "pair_seconds", "part"),
-    *("reads_sides", "seconds", "uses_cuts", "uses_weights", "version"),
+    *("reads_sides", "uses_cuts", "uses_weights", "version"),
 )
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Metric:
@@ -68,9 +68,6 @@ class Metric:
         Whether it matches nodes by id. Otherwise it sees structure alone.
     reads_sides
         Whether its kernel gets each node's side as its label: 1 on a declared second side, and otherwise 0.
-    seconds
-        Estimates the seconds that one core needs to describe a network, so that a job of hours is refused
-        at once. None if the kernel refuses such jobs itself, or cannot have them.
     nbytes
         Estimates the bytes of a network's descriptor, so that a collection that would exhaust the memory is
         refused. None if a descriptor is no larger than its network.
@@ -97,7 +94,6 @@ class Metric:
     directed_citation: str = ""
     shared_nodes: bool = False
     reads_sides: bool = False
-    seconds: Callable[[Network], float] | None = None
     nbytes: Callable[[Network], float] | None = None
     pair_seconds: Callable[[float], float] = _linear_seconds
     check: Callable[[Descriptors], None] | None = None

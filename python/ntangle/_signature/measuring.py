@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from ntangle import _core
 from ntangle._distance import Distributions
-from ntangle._distance.cost import check_bytes, check_seconds, cores
-from ntangle._errors import InputError, LimitError
+from ntangle._distance.cost import check_bytes
+from ntangle._errors import InputError
 from ntangle._metrics import Metric
 from ntangle._network import Network
 from ntangle._progress import Report, part
@@ -44,7 +44,8 @@ def measure(
     """The sampled parts, and each kernel's descriptors by network and then by cut."""
     graphs, metrics = [network.core for network in networks], options.kernel_metrics
     for metric in metrics:
-        _check_cost(metric, networks, threads)
+        if metric.nbytes is not None:
+            check_bytes(metric.name, sum(map(metric.nbytes, networks)))
     whole = WeightCuts.whole(graphs)
     needs_cuts = options.weighted and (options.sizes or any(metric.weights == "cuts" for metric in metrics))
     cuts = WeightCuts.by_weight(networks, options.directed, threads) if needs_cuts else whole
@@ -61,21 +62,6 @@ def measure(
     if options.weighted and graphs:
         return _sample_cuts(graphs, cuts, options, threads, stage), descriptors
     return _sample(graphs, options, threads, stage), descriptors
-
-
-def _check_cost(metric: Metric, networks: Sequence[Network], threads: int | None) -> None:
-    if metric.nbytes is not None:
-        check_bytes(metric.name, sum(map(metric.nbytes, networks)))
-    if metric.seconds is None or not networks:
-        return
-    seconds, remedy = list(map(metric.seconds, networks)), "choose a faster metric, such as ks or profile"
-    slowest = int(np.argmax(seconds))
-    size = f"{networks[slowest].num_nodes:,} nodes and {networks[slowest].num_edges:,} edges"
-    try:
-        check_seconds(f"metric={metric.name!r} on {size}", seconds[slowest], remedy)
-    except LimitError as error:
-        raise blamed_on(slowest, error) from None
-    check_seconds(f"metric={metric.name!r} on these networks", sum(seconds) / cores(threads), remedy)
 
 
 def _describe(
