@@ -17,12 +17,21 @@ from ntangle._explanation.table import MAX_NETWORKS
 from ntangle.plot._colours import Colouring
 from ntangle.plot._inputs import in_days, times
 
-MOST_CLUSTERS, MOST_COLUMNS = 9, 20
+MOST_CLUSTERS = 9
+"""More clusters than this could not be named in a sentence or told apart by colour."""
+MOST_COLUMNS = 20
+"""The columns of metadata that can colour the figures. Each adds a colour for every network to the page."""
+MOST_ALIASES = 3
+"""The further columns of text in the table of networks, which would otherwise grow too wide to read."""
+FEWEST_EXPLAINED_UNASKED = 6
+"""Networks. Fewer have so few permutations that a test would say little."""
 MOST_EXPLAINED_UNASKED = 3000
-"""Networks. Permutations cost the square of their number, so past this they wait to be asked for."""
+"""Networks. The cost of the tests grows as the square of their number, so above this the user must ask."""
 
 
 class Collection:
+    """A comparison with its metadata, its tree and the table of what explains it."""
+
     def __init__(
         self, comparison: Comparison, metadata: Any, groups: Any, table: pd.DataFrame | None
     ) -> None:
@@ -33,7 +42,7 @@ class Collection:
         asked = metadata is not None or not (groups is None or groups is False)
         self.known = align(comparison, metadata, groups=groups)
         self.times = times(self.known)
-        fewest, most = (3, MAX_NETWORKS) if asked else (6, MOST_EXPLAINED_UNASKED)
+        fewest, most = (3, MAX_NETWORKS) if asked else (FEWEST_EXPLAINED_UNASKED, MOST_EXPLAINED_UNASKED)
         self.too_many_to_explain = table is None and self.included > most
         if table is None and fewest <= self.included <= most:
             seed = comparison.signatures.options.seed if comparison.has_networks else 0
@@ -86,9 +95,10 @@ class Collection:
         rest = (column for name, column in self.known.values.items() if name not in self.properties)
         return [
             column for column in rest if columns.kind(column) == columns.CATEGORY and column.nunique() > 1
-        ][:3]
+        ][:MOST_ALIASES]
 
     def _is_telling(self, name: Hashable) -> bool:
+        """Whether a column can tell networks apart. A short one cannot be judged to be a list of ids."""
         column = self.known.values[name]
         if len(column) < 10 or name in self.known.declared:
             return column.nunique() > 1
@@ -104,7 +114,7 @@ class Collection:
 
     @cached_property
     def colourings(self) -> list[Colouring]:
-        """The first is shown at the start."""
+        """The ways to colour the figures. The page opens with the first."""
         shown = list(self.properties.values())
         if self.clusters is not None:
             shown.insert(

@@ -57,7 +57,7 @@ def _at_size(about: Collection, n: int | None) -> Iterator[tuple[str, Callable[[
 
 
 def _fixed(about: Collection) -> Iterator[tuple[str, Callable[[], Axes]]]:
-    """Those that do not follow the choice of size."""
+    """The figures that do not change with the reader's choice of subgraph size."""
     comparison = about.comparison
     if (table := about.explanation) is not None:
         yield "What explains the tree", partial(plot.explanation, table)

@@ -32,8 +32,10 @@ from ntangle.plot._names import stamped_names
 from ntangle.plot._text import printable
 
 PIXELS_AN_INCH = 110
+"""The scale of figures on the page, at which their labels are about the size of its text."""
 MOST_SIZES, MOST_MARKS = 4, 5000
-"""Single sizes on offer, and networks over all of them. Each size adds a set of figures to the page."""
+"""The most subgraph sizes that a page offers, and the most networks times sizes. Each size adds a set of
+figures to the page."""
 
 MARGIN = 3.0
 """Points around a figure, as in matplotlib's constrained layout."""

@@ -178,7 +178,7 @@ def explanation_methods(table: pd.DataFrame) -> str:
 
 
 def _share(r2: float) -> str:
-    """An adjusted share can be negative."""
+    """A share in words. An adjusted R² can be negative, which reads as less than 1%."""
     return "less than 1%" if r2 < 0.005 else f"{r2:.0%}"
 
 
@@ -245,7 +245,7 @@ def _outliers(about: Collection) -> Iterator[str]:
 
 
 def _too_small(about: Collection) -> Iterator[str]:
-    """A single size leaves them out. Among several, a size that only one network reaches counts as 1."""
+    """Names the networks that are too small for some size, and says what that does to their distances."""
     comparison = about.comparison
     if not comparison.sizes or (components := comparison.largest_components) is None:
         return

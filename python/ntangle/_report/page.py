@@ -53,7 +53,7 @@ class PageTable:
 
     @property
     def rows(self) -> list[Markup]:
-        """The cells of each row, as HTML. The template would take several times as long over a large table."""
+        """The cells of each row, as HTML. A loop in the template is slow over a large table."""
         columns = []
         for position, (is_number, (_, column)) in enumerate(
             zip(self.numeric, self.frame.items(), strict=True)

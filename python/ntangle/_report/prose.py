@@ -1,4 +1,4 @@
-"""Sentences and tables that the three kinds of report share."""
+"""Sentences and tables that the kinds of report share."""
 
 from __future__ import annotations
 
