@@ -66,6 +66,12 @@ def test_lists_as_attributes_are_no_sides(load):
         load(json.dumps(SIDES), "n.json", bipartite=True)
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_the_matrices_of_a_dl_file_are_parted_under_any_line_end(write, end):
+    text = end.join(["dl n=3 nm=2 format=el1", "data:", "1 2", "1 3", "!", "2 3", ""])
+    assert nt.read(write("two.dl", text)).audit["edges"].tolist() == [2, 1]
+
+
 def test_a_log_with_one_filled_column(write):
     with pytest.raises(nt.InputError, match="no column holds times"):
         nt.snapshots(write("log.csv", "1,NA,NA\n2,NA,NA\n3,NA,NA\n"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from ntangle._formats import (
     delimited,
@@ -20,13 +20,14 @@ from ntangle._formats import (
     tu,
     ucinet,
 )
-from ntangle._formats.format import Format, Reader
-from ntangle._formats.text import xml_root
+from ntangle._formats.format import Format
+from ntangle._formats.text import has_root, xml_root
 from ntangle._formats.unread import UNREAD
 
 
-def _document(name: str) -> Reader:
-    return partial(documents.read, name)
+def _document(name: str, title: str, suffixes: tuple[str, ...], *more: Any, **fields: Any) -> Format:
+    """A format that Rust parses whole. The other arguments are those of a Format, after its reader."""
+    return Format(name, title, suffixes, partial(documents.read, name), *more, **fields)
 
 
 def _is_pajek(head: bytes) -> bool:
@@ -60,98 +61,24 @@ GRAPH6 = Format(
     bytes_an_edge=2,
 )
 
+_binary = partial(Format, binary=True, tabular=True)
+_packed = partial(_binary, bytes_an_edge=4)
+_NPY, _PARQUET = re.compile(rb"\x93NUMPY"), re.compile(parquet.MAGIC + rb"[\0-\x1f]")
 _BINARY = (
-    Format(
-        "npy",
-        "a NumPy array",
-        (".npy",),
-        numpy_files.read_npy,
-        re.compile(rb"\x93NUMPY").match,
-        signed=True,
-        binary=True,
-        tabular=True,
-    ),
-    Format(
-        "mat",
-        "a MATLAB file",
-        (".mat",),
-        matlab.read,
-        matlab.is_binary,
-        confirms=matlab.is_version_4,
-        binary=True,
-        tabular=True,
-        bytes_an_edge=4,
-    ),
-    Format(
-        "xlsx",
-        "a workbook",
-        (".xlsx", ".xlsm"),
-        spreadsheet.read,
-        lambda data: data.startswith(b"PK") and spreadsheet.is_workbook(data),
-        signed=True,
-        binary=True,
-        tabular=True,
-    ),
-    Format(
-        "xls",
-        "an old workbook",
-        (".xls",),
-        spreadsheet.read,
-        spreadsheet.is_workbook,
-        binary=True,
-        tabular=True,
-    ),
-    Format(
-        "parquet",
-        "Parquet",
-        (".parquet", ".pq"),
-        parquet.read,
-        re.compile(parquet.MAGIC + rb"[\0-\x1f]").match,
-        signed=True,
-        binary=True,
-        tabular=True,
-        bytes_an_edge=4,
-    ),
-    Format(
-        "npz",
-        "a NumPy archive",
-        (".npz",),
-        numpy_files.read_npz,
-        numpy_files.is_npz,
-        signed=True,
-        binary=True,
-        tabular=True,
-        bytes_an_edge=4,
-    ),
+    _binary("npy", "a NumPy array", (".npy",), numpy_files.read_npy, _NPY.match, signed=True),
+    _packed("mat", "a MATLAB file", (".mat",), matlab.read, matlab.is_binary, confirms=matlab.is_version_4),
+    _binary("xlsx", "a workbook", (".xlsx", ".xlsm"), spreadsheet.read, spreadsheet.is_xlsx, signed=True),
+    _binary("xls", "an old workbook", (".xls",), spreadsheet.read, spreadsheet.is_workbook),
+    _packed("parquet", "Parquet", (".parquet", ".pq"), parquet.read, _PARQUET.match, signed=True),
+    _packed("npz", "a NumPy archive", (".npz",), numpy_files.read_npz, numpy_files.is_npz, signed=True),
 )
 
+_XML, _JSON = re.compile(rb"\s*<[?!]"), re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]"])')
 _TEXT = (
+    _document("graphml", "GraphML", (".graphml",), has_root("graphml"), signed=True, bytes_an_edge=80),
+    _document("gexf", "GEXF", (".gexf",), has_root("gexf"), signed=True, bytes_an_edge=80),
     Format(
-        "graphml",
-        "GraphML",
-        (".graphml",),
-        _document("graphml"),
-        lambda head: xml_root(head) == "graphml",
-        signed=True,
-        bytes_an_edge=80,
-    ),
-    Format(
-        "gexf",
-        "GEXF",
-        (".gexf",),
-        _document("gexf"),
-        lambda head: xml_root(head) == "gexf",
-        signed=True,
-        bytes_an_edge=80,
-    ),
-    Format(
-        "xml",
-        "XML",
-        (".xml",),
-        documents.read_other_xml,
-        re.compile(rb"\s*<[?!]").match,
-        confirms=xml_root,
-        bytes_an_edge=80,
+        "xml", "XML", (".xml",), documents.read_other_xml, _XML.match, confirms=xml_root, bytes_an_edge=80
     ),
     Format(
         "mtx",
@@ -167,47 +94,28 @@ _TEXT = (
         "JSON",
         (".json", ".cyjs", ".cx", ".cx2"),
         node_link.read,
-        re.compile(rb'\s*(\{\s*["}]|\[\s*[\[{\]"])').match,
+        _JSON.match,
         tabular=True,
         bytes_an_edge=40,
     ),
-    Format("pajek", "Pajek", (".net", ".paj", ".pajek"), _document("pajek"), _is_pajek, confirms=_is_pajek),
-    Format(
-        "gml",
-        "GML",
-        (".gml",),
-        _document("gml"),
-        lambda head: b"[" in head and _GML.match(head),
-        signed=True,
-        bytes_an_edge=50,
+    _document("pajek", "Pajek", (".net", ".paj", ".pajek"), _is_pajek, confirms=_is_pajek),
+    _document(
+        "gml", "GML", (".gml",), lambda head: b"[" in head and _GML.match(head), signed=True, bytes_an_edge=50
     ),
-    Format(
-        "dot",
-        "DOT",
-        (".dot", ".gv"),
-        _document("dot"),
-        lambda head: b"{" in head and _DOT.match(head),
-        bytes_an_edge=20,
+    _document(
+        "dot", "DOT", (".dot", ".gv"), lambda head: b"{" in head and _DOT.match(head), bytes_an_edge=20
     ),
     Format("dl", "UCINET DL", (".dl",), ucinet.read, ucinet.SIGNATURE.match, signed=True),
-    Format(
-        "dimacs",
-        "DIMACS",
-        (".dimacs", ".col", ".clq", ".gr"),
-        _document("dimacs"),
-        _DIMACS.match,
-        confirms=_DIMACS.match,
-    ),
+    _document("dimacs", "DIMACS", (".dimacs", ".col", ".clq", ".gr"), _DIMACS.match, confirms=_DIMACS.match),
     GRAPH6,
-    Format(
+    _document(
         "metis",
         "METIS",
         (".metis", ".graph"),
-        _document("metis"),
         resembles=documents.is_metis,
         confirms=documents.could_be_metis,
     ),
-    Format("adjlist", "an adjacency list", (".adjlist",), _document("adjlist")),
+    _document("adjlist", "an adjacency list", (".adjlist",)),
     Format("sif", "SIF", (".sif",), sif.read, tabular=True),
     TABLE,
 )

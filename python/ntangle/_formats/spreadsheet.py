@@ -30,8 +30,12 @@ _NOTES = re.compile(r"(?i)read ?me|notes?\b|info|about|cover|meta|legend|summary
 _NODEXL_HEADER = re.compile(rb'(?m)^"Vertex(?: 1","Vertex 2)?"')
 
 
+def is_xlsx(data: bytes) -> bool:
+    return data.startswith(b"PK") and b"xl/workbook" in data
+
+
 def is_workbook(data: bytes) -> bool:
-    return data.startswith(_OLD_MAGIC) or (data.startswith(b"PK") and b"xl/workbook" in data)
+    return data.startswith(_OLD_MAGIC) or is_xlsx(data)
 
 
 def read(request: Request) -> list[Draft]:

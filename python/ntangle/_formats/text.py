@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 import unicodedata
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,9 @@ from ntangle._formats.options import library_errors
 
 HEAD = 1 << 16
 """A file's format is told from this many bytes at its start."""
+
+_LISTED_BYTES = 8 << 20
+"""NumPy parses a list of lines twice as fast as a stream. Past this size the list takes too much memory."""
 
 _XML_ROOT = re.compile(
     rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)(?:[\s/>]|$)",
@@ -48,12 +52,18 @@ def read_numbers(data: bytes, what: str, separator: str | None = ",") -> NDArray
     if not re.search(rb"(?m)^[ \t\r]*[^#\s]", text):
         return np.empty((0, 1))
     with library_errors(f"file of {what}"):
-        return np.loadtxt(io.BytesIO(text), delimiter=separator, ndmin=2)
+        lines = text.decode().splitlines() if len(text) < _LISTED_BYTES else io.BytesIO(text)
+        return np.loadtxt(lines, delimiter=separator, ndmin=2)
 
 
 def xml_root(head: bytes) -> str | None:
     """The name of the first element, if the text starts as XML does."""
     return found[1].decode() if (found := _XML_ROOT.match(head)) else None
+
+
+def has_root(name: str) -> Callable[[bytes], bool]:
+    """The signature of XML whose first element has this name."""
+    return lambda head: xml_root(head) == name
 
 
 def as_text(data: bytes) -> bytes:

@@ -69,7 +69,7 @@ class _DlNodes:
 
 
 def read(request: Request) -> list[Draft]:
-    options, (header, body) = request.options, _header(request.data.decode())
+    options, (header, body) = request.options, _header(b"\n".join(request.data.splitlines()).decode())
     sizes, count = header.sizes, header.sizes.get("nm", 1)
     height, width = sizes.get("nr", sizes.get("n")), sizes.get("nc", sizes.get("n"))
     if (kind := _FORMAT.fullmatch(header.format)) is None:
@@ -90,7 +90,7 @@ def read(request: Request) -> list[Draft]:
     rows = _DlNodes(height, row_labels or column_labels * (not two_mode), "row" in header.embedded)
     columns = _DlNodes(width, column_labels, "col" in header.embedded) if two_mode else rows
     if kind[1] in ("edgelist", "nodelist"):
-        parts = re.split(r"(?m)^[ \t]*[!|][ \t\r]*$", body.rstrip().rstrip("!|"))
+        parts = re.split(r"(?m)^[ \t]*[!|][ \t]*$", body.rstrip().rstrip("!|"))
         matrices = [_listed(part, kind[1], rows, columns) for part in parts]
     else:
         matrices = list(_cells(_words(body), count, header, rows, columns))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from ntangle._formats.format import Format
-from ntangle._formats.text import xml_root
+from ntangle._formats.text import has_root
 
 _SAVE_AGAIN = "save the network as GraphML or as an edge list"
 _JUDGED_LINES = 1000
@@ -60,9 +60,7 @@ UNREAD = (
     ),
     Format("r", "an R data file", (".rds", ".rdata"), _SAVE_AGAIN, binary=True),
     Format("ods", "an OpenDocument workbook", (".ods",), "save it as .xlsx or .csv", binary=True),
-    Format(
-        "xgmml", "XGMML", (".xgmml",), "export it as GraphML or CX", lambda head: xml_root(head) == "graph"
-    ),
+    Format("xgmml", "XGMML", (".xgmml",), "export it as GraphML or CX", has_root("graph")),
     Format("lgl", "LGL", (".lgl",), _SAVE_AGAIN, _is_lgl),
     Format("tgf", "TGF", (".tgf",), _SAVE_AGAIN, _TGF),
     Format("gspan", "a gSpan collection", (".gspan",), "save it as a TU data set or as graph6", _GSPAN),

@@ -37,7 +37,9 @@ def _small_world(nodes: int, seed: int) -> Any:
     first = np.repeat(np.arange(nodes), HALF_DEGREE)
     second = (first + np.tile(np.arange(1, HALF_DEGREE + 1), nodes)) % nodes
     moved = random.random(len(first)) < 0.2
-    return np.column_stack([first, np.where(moved, random.integers(nodes, size=len(first)), second)])
+    links = np.column_stack([first, np.where(moved, random.integers(nodes, size=len(first)), second)])
+    # A pair that happened to be listed both ways would count as directed.
+    return np.sort(links, axis=1)
 
 
 def _geometric(nodes: int, seed: int) -> Any:
