@@ -99,6 +99,7 @@ def test_other_matrices(load, text, expected):
         ("w,x,y,z,\n1,0,0,0,a\n0,2,0,1,b\n", "looks like a matrix"),
         ("0 1 2\n1 2 3\n2 3 1\n", "a matrix or a list of links"),
         ("0 9 0 5 2\n3 0 0 4 5\n1 7 9 5 0\n3 6 5 8 7\n5 6 2 0 8\n", "a matrix or a list of links"),
+        ("2 2 3 1 4\n1 3 2 2 2\n3 3 1 5 2\n4 1 2 2 3\n", "a matrix or a list of links"),
         (",a,b,c\n", "only one row"),
         ("bee,x,y,z\na,1,5,3\nb,4,2,9\n", "bipartite=True"),
     ],

@@ -190,7 +190,7 @@ def _are_counts(values: Numbers, ends: list[int], height: int, two_sided: bool) 
         return None if like_counts or (height == width and zeros > SPARSE + RARE) else False
     # A wide list is far taller than it is wide, or else has few columns and few zeros.
     tall = height > NARROW * width and not two_sided
-    like_ids = max(loops, share_of_zeros(target)) < RARE or (zeros < RARE and height != width)
+    like_ids = max(loops, share_of_zeros(target)) < RARE
     return False if like_ids and (tall or (zeros < RARE and width < 2 * NARROW)) else None
 
 
