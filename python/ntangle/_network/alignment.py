@@ -95,7 +95,7 @@ def align(
                 attributes.append(network.node_attributes[is_new[own]])
                 is_new[own] = False
 
-        weights = csr_array(cells, shape=(len(batch), len(pairs)))
+        weights: Any = csr_array(cells, shape=(len(batch), len(pairs)))
         filled += weights.nnz
         weights = weights.astype(_precision(filled), copy=False)
         ends = numbers[pairs]
@@ -138,8 +138,8 @@ def _united_pairs(
     united = np.sort(np.concatenate(list(keys.values())), kind="stable")
     united = united[np.diff(united, prepend=-1) > 0]
     columns = {identity: np.searchsorted(united, own) for identity, own in keys.items()}
-    pairs = np.column_stack(np.divmod(united, max(len(position), 1))).astype(np.uint32)
-    return pairs, [columns[id(block.pairs)] for block in blocks]
+    ends = np.column_stack(np.divmod(united, max(len(position), 1))).astype(np.uint32)
+    return ends, [columns[id(block.pairs)] for block in blocks]
 
 
 def _joined(
