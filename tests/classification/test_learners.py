@@ -10,10 +10,10 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from ntangle._classification import kernel
 from ntangle._classification.dealing import deal
 from ntangle._classification.forest import Forest
-from ntangle._classification.learner import Method
+from ntangle._classification.learner import ModelSettings
 from ntangle._classification.prototypes import Prototypes
 from ntangle._classification.target import Target
-from ntangle._classification.trees import SHRINKAGES, Grower
+from ntangle._classification.trees import SHRINKAGES, TreeGrower
 
 
 def classes(truth):
@@ -48,7 +48,7 @@ def fit(table, target, size=100, units=None):
 
 
 def grow(table, target, size):
-    grower = Grower.of(table, target, None, size, np.random.default_rng(0), 1)
+    grower = TreeGrower.of(table, target, None, size, np.random.default_rng(0), 1)
     return grower, grower.grow(np.arange(table.shape[1]), 0, 0, size)
 
 
@@ -178,7 +178,11 @@ def test_the_group_that_tells_gets_the_model(model, telling):
     values, groups = random.random((200, 103)), np.repeat(["local", "attributes"], [100, 3])
     truth = random.integers(2, size=200)
     values[:, groups == telling] += 0.5 * truth[:, None]
-    used = Method.of(model, 100, None, None, 0).fit(values, groups, classes(truth), None, 1).predictor.used
+    used = (
+        ModelSettings.of(model, 100, None, None, 0)
+        .fit(values, groups, classes(truth), None, 1)
+        .predictor.used
+    )
     assert used["structure" if telling == "attributes" else "attributes"] == 0
     assert sum(used.values()) == pytest.approx(1)
 
@@ -193,7 +197,7 @@ def test_a_rare_class_is_recalled_at_least_as_by_a_random_forest(rare, gap):
         return values, truth
 
     (values, truth), (new, answers) = draw(0, [200, 200, rare]), draw(1, [400, 400, 200])
-    learner = Method.of("forest", 100, None, None, 0).fit(
+    learner = ModelSettings.of("forest", 100, None, None, 0).fit(
         values, np.repeat("local", 30), classes(truth), None, 1
     )
     ours = learner.estimates(new, 1).argmax(axis=1)
@@ -251,7 +255,7 @@ def test_permutation_importance_matches_plain_shuffling(model, make):
 def test_scale_missing_values_and_threads_do_not_matter(model):
     table, target = sample(0, rows=400)
     values = np.column_stack([table, np.full(400, np.nan), np.where(target.values == 1, np.nan, 1)])
-    method, groups = Method.of(model, 50, None, None, 0), np.repeat(["local", "extra"], [4, 3])
+    method, groups = ModelSettings.of(model, 50, None, None, 0), np.repeat(["local", "extra"], [4, 3])
     plain = method.fit(values, groups, target, None, 1).estimates(values, 1)
     scaled = method.fit(values * 2.0**40, groups, target, None, 2).estimates(values * 2.0**40, 2)
     assert np.array_equal(plain, scaled)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import ntangle as nt
-from ntangle._classification.patterns import Counts, parse
+from ntangle._classification.patterns import PatternCounts, parse
 
 
 def molecule(seed, nodes=12, bonds=False):
@@ -79,8 +79,10 @@ def test_names_are_readable_whatever_the_labels():
 
 def test_batches_and_executors_change_nothing():
     networks = [nt.network(molecule(seed, bonds=True)) for seed in range(9)]
-    whole = Counts.of(networks, "element", ["bond"], 1)
-    joined = Counts.joined([Counts.of(networks[at : at + 3], "element", ["bond"], 2) for at in (0, 3, 6)])
+    whole = PatternCounts.of(networks, "element", ["bond"], 1)
+    joined = PatternCounts.joined(
+        [PatternCounts.of(networks[at : at + 3], "element", ["bond"], 2) for at in (0, 3, 6)]
+    )
     for field in ("keys", "rows", "columns", "counts"):
         assert np.array_equal(getattr(whole, field), getattr(joined, field))
     assert [whole.text[a:b] for a, b in whole.spans] == [joined.text[a:b] for a, b in joined.spans]

@@ -93,7 +93,7 @@ def test_a_log_must_be_cut_first():
 
 
 def test_names_stay_text_in_a_notebook():
-    assert "<b>" not in nt.evolve({"<b>": GRAPHS["g80"]}, **QUICK)._repr_html_()
+    assert "<i>" not in nt.evolve({"<i>": GRAPHS["g80"]}, **QUICK)._repr_html_()
 
 
 def folder_of(path, names):

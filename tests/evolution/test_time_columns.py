@@ -40,7 +40,7 @@ def test_the_whole_time_is_found(tmp_path, suffix, columns):
         ({"day": MOMENTS.dt.date, "seconds": SMALL}, "could be in 'seconds' or 'day'"),
         ({"day": MOMENTS.dt.day, "time": MOMENTS.dt.time}, "holds times of day"),
         ({"date": MOMENTS.dt.strftime("%y-%m-%d")}, "may have the year first"),
-        ({"date": MOMENTS.dt.strftime("%y%m%d")}, "or the format"),
+        ({"date": MOMENTS.dt.strftime("%y%m%d")}, "give their format"),
     ],
 )
 def test_a_doubtful_time_is_asked_about(tmp_path, columns, message):

@@ -11,10 +11,10 @@ from statsmodels.stats.multitest import multipletests
 from threadpoolctl import threadpool_limits
 
 import ntangle as nt
-from ntangle._explanation.metadata import align, mst_ranks
+from ntangle._explanation.metadata import gather_metadata, mst_ranks
 from ntangle._inference.controls import Controls
 from ntangle._inference.design import Layout, Shuffles
-from ntangle._inference.space import Space
+from ntangle._inference.space import DistanceSpace
 
 DRAWS = 20_000
 NOISE = 4.5 * 0.5 / DRAWS**0.5
@@ -197,7 +197,7 @@ def test_spanning_tree_correlation_with_tied_ranks(comparison, metadata):
     assert nt.explain(comparison, metadata).loc["score", "mst_correlation"] == pytest.approx(
         stats.pearsonr(ranks, around)[0]
     )
-    drawn = mst_ranks(comparison, align(comparison, metadata).values["score"])
+    drawn = mst_ranks(comparison, gather_metadata(comparison, metadata).values["score"])
     assert drawn.to_numpy() == pytest.approx(np.column_stack([ranks, around]))
 
 
@@ -221,7 +221,7 @@ def test_negative_axes_neither_lift_a_share_above_one_nor_turn_the_test_round():
     points = random.normal(size=(60, 3)) * [1, 1, 0.5]
     # Squared Euclidean distances are far from Euclidean.
     distances = np.square(points[:, None] - points).sum(axis=2)
-    space, layout = Space(distances), Layout(60, controls=Controls(tuple(points[:, :2].T)))
+    space, layout = DistanceSpace(distances), Layout(60, controls=Controls(tuple(points[:, :2].T)))
     assert space.controls_r2(layout.whole) == 1
     assert space.test(layout.designs(points[:, 2]), Shuffles(999, 0)).pvalue <= 0.01
 
@@ -229,7 +229,7 @@ def test_negative_axes_neither_lift_a_share_above_one_nor_turn_the_test_round():
 def test_ties_survive_rounding_among_many_networks():
     """Two kinds of network, and two odd values: each permutation gives one of three sums."""
     kinds = np.arange(1500) < 600
-    space, layout = Space(0.37 * np.not_equal.outer(kinds, kinds)), Layout(1500)
+    space, layout = DistanceSpace(0.37 * np.not_equal.outer(kinds, kinds)), Layout(1500)
     for odd, exact in (([0, 1], 0.4**2 + 0.6**2), ([0, 1499], 1)):
         levels = np.isin(np.arange(1500), odd).astype(np.uint32)
         for values in (levels, levels.astype(float)):

@@ -12,11 +12,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ntangle._classification.recipe import Recipe
+from ntangle._classification.recipe import FeatureRecipe
 from ntangle._core import measures
 from ntangle._network import Network
 
 LEAST_COVERAGE = 0.9
+"""The share of the training networks that must have an attribute. One that many lack would mostly tell which
+files record it."""
 MOST_SHARES = 100
 """A category with more values has no column for each. This leaves room for the chemical elements."""
 MOST_CODES = 20
@@ -29,25 +31,28 @@ QUANTILES = ("min", "p25", "median", "p75", "max")
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|index|name|label)($|[^a-z]))|[a-z]I[dD]$")
 
 
-class Described(NamedTuple):
-    """One attribute of one network."""
+class AttributeSummary(NamedTuple):
+    """A summary of one attribute in one network."""
 
     is_category: bool
     levels: Sequence[Hashable] | None
     """Its distinct values, or None if there are too many to list."""
     known: int
-    """The nodes or edges that have a usable value."""
+    """How many nodes or edges have a usable value."""
     distinct: int
-    """Distinct values, if they are of a kind that ids are, and otherwise 0."""
+    """The number of distinct values if they could be ids, and otherwise 0."""
     statistics: NDArray[np.float64] = np.empty(0)
     """For a node attribute, its features. A category's are followed by the share of each level."""
 
 
-Descriptions = dict[str, dict[str, Described]]
-"""By attribute, then by the name of each network that has it."""
+AttributeSummaries = dict[str, dict[str, AttributeSummary]]
+"""The summaries by attribute, and then by the name of each network that has it."""
 
 
-def describe_nodes(networks: Mapping[str, Network], recipe: Recipe, threads: int | None) -> Descriptions:
+def describe_nodes(
+    networks: Mapping[str, Network], recipe: FeatureRecipe, threads: int | None
+) -> AttributeSummaries:
+    """Summarises the node attributes of each network, with their features."""
     jobs = [
         (attribute, name, *_encode(attribute, values, recipe))
         for name, network in networks.items()
@@ -58,7 +63,7 @@ def describe_nodes(networks: Mapping[str, Network], recipe: Recipe, threads: int
     results = (
         measures.describe_attributes(graphs, [values for _, _, values, _ in jobs], threads) if jobs else []
     )
-    descriptions: Descriptions = defaultdict(dict)
+    descriptions: AttributeSummaries = defaultdict(dict)
     for (attribute, name, _, one), result in zip(jobs, results, strict=True):
         if one.levels is None and one.is_category:
             result = result[: len(CATEGORY_FEATURES)].copy()
@@ -66,8 +71,9 @@ def describe_nodes(networks: Mapping[str, Network], recipe: Recipe, threads: int
     return dict(descriptions)
 
 
-def describe_edges(networks: Mapping[str, Network], recipe: Recipe) -> Descriptions:
-    descriptions: Descriptions = defaultdict(dict)
+def describe_edges(networks: Mapping[str, Network], recipe: FeatureRecipe) -> AttributeSummaries:
+    """Summarises the edge attributes of each network. They have no features of their own."""
+    descriptions: AttributeSummaries = defaultdict(dict)
     for name, network in networks.items():
         for attribute, values in network.edge_columns.items():
             if recipe.attributes is None or attribute in recipe.attributes:
@@ -75,7 +81,9 @@ def describe_edges(networks: Mapping[str, Network], recipe: Recipe) -> Descripti
     return dict(descriptions)
 
 
-def _encode(attribute: str, values: NDArray[Any], recipe: Recipe) -> tuple[NDArray[Any], Described]:
+def _encode(
+    attribute: str, values: NDArray[Any], recipe: FeatureRecipe
+) -> tuple[NDArray[Any], AttributeSummary]:
     """The values as numbers or as codes, and all that can be said of them without the graph."""
     if not recipe.is_category.get(attribute, values.dtype.kind not in "iuf"):
         numbers = np.ascontiguousarray(pd.to_numeric(values, errors="coerce"), dtype=np.float64)
@@ -85,9 +93,9 @@ def _encode(attribute: str, values: NDArray[Any], recipe: Recipe) -> tuple[NDArr
         counts_nodes = len(known) > 0 and unique[-1] - unique[0] == len(known) - 1 and not (unique % 1).any()
         distinct = len(unique) if counts_nodes or _ID_NAME.search(attribute) else 0
         few = unique.tolist() if len(unique) <= MOST_CODES else None
-        return numbers, Described(False, few, len(known), distinct)
+        return numbers, AttributeSummary(False, few, len(known), distinct)
     codes, texts = categories(values, None if recipe.attributes is not None else MOST_SHARES)
-    return codes, Described(True, texts, int((codes >= 0).sum()), int(codes.max(initial=-1)) + 1)
+    return codes, AttributeSummary(True, texts, int((codes >= 0).sum()), int(codes.max(initial=-1)) + 1)
 
 
 def categories(values: NDArray[Any], most: int | None = None) -> tuple[NDArray[np.int64], list[str] | None]:
@@ -108,7 +116,7 @@ def _text(value: object) -> str:
     return str(int(value)) if isinstance(value, float | np.floating) and value % 1 == 0 else str(value)
 
 
-def mixed_kinds(descriptions: Descriptions) -> dict[str, bool]:
+def mixed_kinds(descriptions: AttributeSummaries) -> dict[str, bool]:
     """For each attribute that is a category in some networks only, whether it is one in most."""
     mixed = {}
     for attribute, by_network in descriptions.items():
@@ -118,8 +126,8 @@ def mixed_kinds(descriptions: Descriptions) -> dict[str, bool]:
     return mixed
 
 
-class Surveyed(NamedTuple):
-    """One attribute over the training networks."""
+class AttributeSurvey(NamedTuple):
+    """A summary of one attribute over all the training networks."""
 
     is_category: bool
     levels: list[Any] | None
@@ -130,7 +138,7 @@ class Surveyed(NamedTuple):
 
     @property
     def is_code(self) -> bool:
-        """Whether it has a few values, which repeat."""
+        """Whether it has only a few values, which repeat, as the codes of a category do."""
         return self.levels is not None and len(self.levels) <= min(MOST_CODES, self.known / 2)
 
     @property
@@ -138,7 +146,9 @@ class Surveyed(NamedTuple):
         return self.levels is not None and len(self.levels) < 2
 
 
-def survey(descriptions: Descriptions, training: Sequence[str], by_name: bool) -> dict[str, Surveyed]:
+def survey(
+    descriptions: AttributeSummaries, training: Sequence[str], by_name: bool
+) -> dict[str, AttributeSurvey]:
     """Judges each attribute by the training networks. Those that were chosen by name skip the rules."""
     surveyed = {}
     for attribute, by_network in sorted(descriptions.items()):
@@ -153,7 +163,9 @@ def survey(descriptions: Descriptions, training: Sequence[str], by_name: bool) -
         levels: set[Any] = {level for one in seen for level in one.levels or ()}
         is_listed = all(one.levels is not None for one in seen) and (by_name or len(levels) <= MOST_SHARES)
         is_category = bool(seen) and seen[0].is_category
-        surveyed[attribute] = Surveyed(is_category, sorted(levels) if is_listed else None, known, objection)
+        surveyed[attribute] = AttributeSurvey(
+            is_category, sorted(levels) if is_listed else None, known, objection
+        )
     return surveyed
 
 
@@ -168,7 +180,7 @@ class AttributeColumns:
     """Whether a number has its quantiles too. In models of format version 1 it has not."""
 
     @classmethod
-    def of(cls, attribute: str, one: Surveyed) -> AttributeColumns:
+    def of(cls, attribute: str, one: AttributeSurvey) -> AttributeColumns:
         return cls(attribute, one.is_category, (one.is_category and one.levels) or [], not one.is_category)
 
     @property
@@ -180,7 +192,8 @@ class AttributeColumns:
         shares = [f"{self.attribute}={level}:share" for level in self.levels]
         return [*(f"{self.attribute}:{statistic}" for statistic in self.statistics), *shares]
 
-    def values(self, descriptions: Descriptions, networks: Sequence[str]) -> NDArray[np.float64]:
+    def values(self, descriptions: AttributeSummaries, networks: Sequence[str]) -> NDArray[np.float64]:
+        """A row of these columns for each network, with NaN where a network lacks the attribute."""
         first, by_network = len(self.statistics), descriptions.get(self.attribute, {})
         places: dict[Hashable, int] = {level: first + place for place, level in enumerate(self.levels)}
         # The last column takes the shares of levels that the training networks lacked.

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from ntangle._checks import warn
 from ntangle._classification import patterns
 from ntangle._classification.attributes import LEAST_COVERAGE, MOST_SHARES, AttributeColumns
-from ntangle._classification.measure import LEARNED, Measured, Measurer, feature_names
+from ntangle._classification.measure import LEARNED, Measurements, Measurer, feature_names
 from ntangle._classification.patterns import PatternColumns
-from ntangle._classification.recipe import Recipe
+from ntangle._classification.recipe import FeatureRecipe
 from ntangle._errors import InputError
 from ntangle._words import listed
 
@@ -27,9 +27,11 @@ NO_SPREAD = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class Columns:
-    recipe: Recipe
-    """Measures just what these columns need, with nothing left to the networks to decide."""
+class FeatureColumns:
+    """The columns of a table of features, and all that is needed to compute them for new networks."""
+
+    recipe: FeatureRecipe
+    """The options that measure just what these columns need, so that new networks cannot change them."""
     attributes: Sequence[AttributeColumns]
     patterns: Sequence[PatternColumns]
     extra: Sequence[str]
@@ -38,7 +40,8 @@ class Columns:
     """Principal components: a column of weights for each, over the histograms less ``centre``."""
 
     @classmethod
-    def fit(cls, measured: Measured, rows: NDArray[np.intp] | None = None) -> Columns:
+    def fit(cls, measured: Measurements, rows: NDArray[np.intp] | None = None) -> FeatureColumns:
+        """Chooses the columns from the networks in ``rows``, or from all of them."""
         rows, given = np.arange(len(measured.names)) if rows is None else rows, measured.recipe
         surveyed = measured.survey(rows)[0] if measured.descriptions else {}
         usable = {name: one for name, one in surveyed.items() if not one.objection}
@@ -69,7 +72,7 @@ class Columns:
             raise InputError(f"two features are named {Counter(names).most_common(1)[0][0]!r}; rename yours")
         return columns
 
-    def measure(self, measurer: Measurer) -> Measured:
+    def measure(self, measurer: Measurer) -> Measurements:
         """Measures new networks as the training networks were."""
         measured, recipe = measurer.measure(self.recipe), self.recipe
         of_nodes = {one.attribute for one in self.attributes} | set(filter(None, recipe.node_labels))
@@ -106,7 +109,7 @@ class Columns:
         """The group of each column."""
         return np.repeat(list(self.by_group), [len(names) for names in self.by_group.values()])
 
-    def values(self, measured: Measured, dtype: type[np.floating[Any]] = np.float64) -> NDArray[Any]:
+    def values(self, measured: Measurements, dtype: type[np.floating[Any]] = np.float64) -> NDArray[Any]:
         """A row for each measured network. Models work in single precision, which halves a large table."""
         if missing := [name for name in self.extra if name not in measured.extra]:
             raise InputError(f"the model was trained with extra features that extra= must give: {missing}")
@@ -126,7 +129,7 @@ class Columns:
         return table
 
 
-def left_out(measured: Measured) -> dict[str, str]:
+def left_out(measured: Measurements) -> dict[str, str]:
     """The reason for each attribute that gives no features, or only some of its usual ones."""
     recipe, (of_nodes, of_edges) = measured.recipe, measured.survey(range(len(measured.names)))
     reasons = {}
@@ -146,6 +149,7 @@ def left_out(measured: Measured) -> dict[str, str]:
 
 
 def _principal_components(histograms: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The mean of the histograms, and the leading axes of those of degree and of clustering."""
     histograms = histograms[~np.isnan(histograms[:, 0])]
     centre = histograms.sum(axis=0) / max(len(histograms), 1)
     axes = np.zeros((len(centre), 2 * COMPONENTS))

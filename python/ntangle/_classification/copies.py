@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ntangle._classification.columns import Columns
-from ntangle._classification.measure import Measured
+from ntangle._classification.columns import FeatureColumns
+from ntangle._classification.measure import Measurements
 
 MOST_EXACT_NODES = 5000
 """In larger networks, ``paths`` and ``bipartite`` are sampled, so they may differ between copies."""
 
 
-def find_copies(measured: Measured) -> NDArray[np.intp] | None:
+def find_copies(measured: Measurements) -> NDArray[np.intp] | None:
     """A number for each network that only its copies share, or None if there are no copies.
 
     Copies have the same fingerprint, whatever their nodes are called, and the same value of every feature
@@ -23,12 +23,13 @@ def find_copies(measured: Measured) -> NDArray[np.intp] | None:
     suspects = np.flatnonzero(fingerprints.duplicated(keep=False))
     if not len(suspects):
         return None
-    columns = Columns.fit(measured)
+    columns = FeatureColumns.fit(measured)
     values, groups = columns.values(measured)[suspects], columns.groups
     is_large = measured.sizes[suspects, 0] > MOST_EXACT_NODES
     values[np.ix_(is_large, np.isin(groups, ["paths", "bipartite"]))] = 0
-    # Sums taken in another order differ in their last digits. Adding pi moves zero and other round numbers
-    # away from the points at which single precision would round them apart.
+    # Sums taken in another order differ in their last digits, so values are compared in single precision.
+    # Adding pi first hides the rounding of sums that should be 0, and moves round numbers off the points
+    # where rounding could part them.
     with np.errstate(over="ignore"):
         rounded = np.nan_to_num(values[:, ~np.isin(groups, ["tangle", "extra"])] + np.pi).astype(np.float32)
     units = np.arange(len(fingerprints))

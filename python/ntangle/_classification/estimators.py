@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ntangle._classification.columns import Columns, left_out
-from ntangle._classification.extra import Extra
-from ntangle._classification.learner import TREES, Method, ModelName
-from ntangle._classification.measure import Measured, Measurer
+from ntangle._classification.columns import FeatureColumns, left_out
+from ntangle._classification.extra import ExtraFeatures
+from ntangle._classification.learner import TREES, ModelName, ModelSettings
+from ntangle._classification.measure import Measurements, Measurer
 from ntangle._classification.model import read_as_before, train_model
-from ntangle._classification.recipe import Include, Names, Recipe
+from ntangle._classification.recipe import FeatureRecipe, Include, Names
 from ntangle._classification.table import tabulate
 from ntangle._classification.target import Target, Task, own_labels
 from ntangle._errors import InputError
@@ -41,7 +41,7 @@ class _OnGraphs(BaseEstimator):  # type: ignore[misc]
         networks = read_as_before(graphs, reading) if reading else graphs
         if not isinstance(networks, Networks):
             networks = read(networks, threads=self.threads)
-        extra = Extra.of(self.extra)
+        extra = ExtraFeatures.of(self.extra)
         if isinstance(graphs, list | tuple):
             if len(networks) != len(graphs):
                 failed = networks.audit.query("status == @FAILED", local_dict={"FAILED": FAILED})
@@ -54,8 +54,8 @@ class _OnGraphs(BaseEstimator):  # type: ignore[misc]
                 )
         return Measurer(networks, extra, self.threads)
 
-    def _measure_for_training(self, measurer: Measurer) -> Measured:
-        recipe = Recipe.of(self.include, self.attributes, self.categorical, self.directed, self.seed)
+    def _measure_for_training(self, measurer: Measurer) -> Measurements:
+        recipe = FeatureRecipe.of(self.include, self.attributes, self.categorical, self.directed, self.seed)
         measured = measurer.for_training(recipe)
         self.left_out_ = left_out(measured)
         return measured
@@ -138,7 +138,7 @@ class NetworkFeatures(TransformerMixin, _OnGraphs):  # type: ignore[misc]
             A row for each graph, with NaN where a feature is undefined.
         """
         measured = self._measure_for_training(self._measurer(X))
-        self.columns_ = Columns.fit(measured)
+        self.columns_ = FeatureColumns.fit(measured)
         return self._table(X, measured)
 
     def transform(self, X: Any) -> pd.DataFrame:
@@ -173,7 +173,7 @@ class NetworkFeatures(TransformerMixin, _OnGraphs):  # type: ignore[misc]
         check_is_fitted(self)
         return np.array(self.columns_.names, dtype=object)
 
-    def _table(self, graphs: Any, measured: Measured) -> pd.DataFrame:
+    def _table(self, graphs: Any, measured: Measurements) -> pd.DataFrame:
         """Keeps a pandas index, by which ``ColumnTransformer`` lines up its parts."""
         table = tabulate(self.columns_, measured)
         return table.set_axis(graphs.index) if isinstance(graphs, pd.Series | pd.DataFrame) else table
@@ -202,7 +202,7 @@ class _Predictor(_OnGraphs):
         self.directed, self.seed, self.threads = directed, seed, threads
 
     def _fit(self, graphs: Any, given: Any, task: Task) -> Target:
-        method = Method.of(self.model, self.trees, self.neighbours, self.clusters, self.seed)
+        method = ModelSettings.of(self.model, self.trees, self.neighbours, self.clusters, self.seed)
         measurer = self._measurer(graphs)
         names, in_order = list(measurer.networks), not isinstance(graphs, Mapping | str | os.PathLike)
         given = own_labels(measurer.networks, names) if given is None else given

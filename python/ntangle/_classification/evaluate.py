@@ -1,4 +1,4 @@
-"""``nt.evaluate``."""
+"""``nt.evaluate``: checks the options, matches the labels to the networks, and cross-validates."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ import pandas as pd
 
 from ntangle import _checks
 from ntangle._classification.copies import find_copies
+from ntangle._classification.cross_validation import CrossValidation
 from ntangle._classification.evaluation import Evaluation
-from ntangle._classification.extra import Extra
+from ntangle._classification.extra import ExtraFeatures
 from ntangle._classification.folds import DrawnFolds, GivenFolds, is_fold_of_each
-from ntangle._classification.learner import TREES, Method, ModelName
-from ntangle._classification.measure import Measured, Measurer
-from ntangle._classification.recipe import Include, Names, Recipe
-from ntangle._classification.study import Study
+from ntangle._classification.learner import TREES, ModelName, ModelSettings
+from ntangle._classification.measure import Measurements, Measurer
+from ntangle._classification.recipe import FeatureRecipe, Include, Names
 from ntangle._classification.target import TASKS, Target, Task, own_labels
 from ntangle._errors import InputError
 from ntangle._inference.groups import resolve_groups
@@ -115,8 +115,11 @@ def evaluate(
     >>> nt.evaluate(graphs, ["hubs"] * 10 + ["random"] * 10, cv=5).accuracy
     1.0
     """
-    recipe, extra = Recipe.of(include, attributes, categorical, directed, seed), Extra.of(extra)
-    method = Method.of(model, trees, neighbours, clusters, seed)
+    recipe, extra = (
+        FeatureRecipe.of(include, attributes, categorical, directed, seed),
+        ExtraFeatures.of(extra),
+    )
+    method = ModelSettings.of(model, trees, neighbours, clusters, seed)
     repeats = _checks.whole_number("repeats", repeats, 1, MOST_REPEATS)
     cv = SCIKIT_LEARN_FOLDS if cv is None else cv
     if task is not None:
@@ -153,10 +156,14 @@ def evaluate(
     extra.matched(names)
 
     measured = Measurer(networks, extra, threads, executor).for_training(recipe, fingerprints=True)
-    study = Study(measured, target, plan.folds(find_copies(measured)), method, threads)
-    outcomes, alone = study.outcomes(), None
+    validation = CrossValidation(measured, target, plan.folds(find_copies(measured)), method, threads)
+    outcomes, alone = validation.outcomes(), None
     if single_features:
-        means = pd.DataFrame(study.single_feature_scores()).mean().sort_values(ascending=False, kind="stable")
+        means = (
+            pd.DataFrame(validation.single_feature_scores())
+            .mean()
+            .sort_values(ascending=False, kind="stable")
+        )
         alone = means.rename_axis("feature").rename("r2" if target.classes is None else "accuracy")
     size = {"forest": "trees", "knn": "neighbours", "kmeans": "clusters"}[model]
     settings = {
@@ -164,7 +171,7 @@ def evaluate(
         "model": model,
         size: getattr(method, size),
         **_feature_settings(recipe, measured, {group for one in outcomes for group in one.columns.by_group}),
-        "folds": study.folds.description,
+        "folds": validation.folds.description,
         **({"cv": plan.count, "repeats": repeats} if isinstance(plan, DrawnFolds) else {}),
         # Overlapping snapshots are found again from the networks, so only other choices need to be repeated.
         **({"groups": False} if groups is False else {}),
@@ -174,13 +181,16 @@ def evaluate(
     if target.classes is None:
         given = pd.Series(target.values, given.index, name="label")
     held_out = None if plan.groups is None else plan.groups.values
-    return Evaluation(given, held_out, settings, networks.audit, alone, study, outcomes)
+    return Evaluation(given, held_out, settings, networks.audit, alone, validation, outcomes)
 
 
 def _tables(
     metadata: Any, networks: Networks, names: Sequence[str], columns: Sequence[str]
 ) -> list[pd.DataFrame]:
-    """The user's metadata and then the networks' own. The first needs every row only if it is used."""
+    """The user's metadata, and then that which came with the networks.
+
+    The user's table must have a row for every network only if one of ``columns`` is taken from it.
+    """
     own = [] if (table := networks.metadata) is None else [table]
     if metadata is None:
         return own
@@ -189,14 +199,15 @@ def _tables(
 
 
 def _columns_like(table: pd.DataFrame, labels: pd.Series[Any]) -> list[Any]:
-    """The columns that hold the labels themselves. What is to be predicted cannot also be held out."""
+    """The columns that hold the labels themselves. They must not be taken as groups to hold out."""
     wanted = labels.astype(str).tolist()
     return [
         name for name, column in table.reindex(labels.index).items() if column.astype(str).tolist() == wanted
     ]
 
 
-def _feature_settings(recipe: Recipe, measured: Measured, used: set[str]) -> dict[str, Any]:
+def _feature_settings(recipe: FeatureRecipe, measured: Measurements, used: set[str]) -> dict[str, Any]:
+    """The options of the features, as they are shown in ``Evaluation.settings``."""
     chosen = {
         "attributes": list(recipe.attributes or ()),
         "categorical": list(recipe.is_category),

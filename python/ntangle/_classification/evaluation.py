@@ -12,9 +12,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ntangle._classification.columns import left_out
+from ntangle._classification.cross_validation import CrossValidation, Estimates, FoldResult
 from ntangle._classification.evidence import better_class, gain_pvalue
 from ntangle._classification.model import Model, train_model
-from ntangle._classification.study import Estimates, FoldResult, Study
 from ntangle._classification.table import whole_table
 from ntangle._classification.target import Task
 from ntangle._interactive import notebook_html
@@ -51,23 +51,23 @@ class Evaluation:
     settings: Mapping[str, Any]
     audit: pd.DataFrame
     single_features: pd.Series[float] | None
-    _study: Study
+    _validation: CrossValidation
     _outcomes: list[FoldResult]
 
     @property
     def task(self) -> Task:
         """``"classification"`` or ``"regression"``."""
-        return self._study.target.task
+        return self._validation.target.task
 
     @property
     def notes(self) -> list[str]:
         """Sentences on how the folds treated groups, overlapping snapshots and copies of one graph."""
-        return list(self._study.folds.notes)
+        return list(self._validation.folds.notes)
 
     @cached_property
     def left_out(self) -> dict[str, str]:
         """The reason for each attribute of nodes or edges that was not used."""
-        return left_out(self._study.measured)
+        return left_out(self._validation.measured)
 
     @property
     def accuracy(self) -> float:
@@ -109,13 +109,13 @@ class Evaluation:
     @cached_property
     def folds(self) -> pd.DataFrame:
         """For each fold: its score, its sizes, and the settings that its model chose."""
-        rows, study = [], self._study
+        rows, validation = [], self._validation
         for one, errors, (train, test) in zip(
-            self._outcomes, study.errors(self._estimates), study.folds.pairs, strict=True
+            self._outcomes, validation.errors(self._estimates), validation.folds.pairs, strict=True
         ):
             score = {"accuracy": (errors == 0).mean()}
             if self.task == "regression":
-                numbers = study.target.values[test]
+                numbers = validation.target.values[test]
                 r2 = 1 - errors.mean() / numbers.var() if np.ptp(numbers) else np.nan
                 score = {"r2": r2, "mae": np.sqrt(errors).mean()}
             rows.append(score | {"train": len(train), "test": len(test)} | one.chosen)
@@ -131,7 +131,7 @@ class Evaluation:
     def confusion(self) -> pd.DataFrame:
         """Counts over all folds, with a row for each given class and a column for each predicted one."""
         self._require("classification", "confusion")
-        target = self._study.target
+        target = self._validation.target
         counts = np.zeros((target.outputs,) * 2, dtype=np.int64)
         np.add.at(counts, (target.values[self._tests], np.concatenate(self._estimates).argmax(axis=1)), 1)
         classes = pd.Index(np.asarray(target.classes))
@@ -141,7 +141,7 @@ class Evaluation:
     def probabilities(self) -> pd.DataFrame:
         """For each tested network, each class's probability: the mean over the folds that tested it."""
         self._require("classification", "probabilities")
-        return self._by_network(self._estimates).set_axis(np.asarray(self._study.target.classes), axis=1)
+        return self._by_network(self._estimates).set_axis(np.asarray(self._validation.target.classes), axis=1)
 
     @cached_property
     def predictions(self) -> pd.Series[Any]:
@@ -159,7 +159,7 @@ class Evaluation:
         ``"permutation_std"`` is its spread over the folds. ``"impurity"`` is the feature's share of a
         forest's fall in Gini impurity or in variance, and NaN for other models.
         """
-        unit = self._study.target.values.var() if self.task == "regression" else 1
+        unit = self._validation.target.values.var() if self.task == "regression" else 1
         impurity = pd.DataFrame([pd.Series(one.impurity, one.columns.names) for one in self._outcomes])
         rises = pd.DataFrame([pd.Series(one.permutation(), one.columns.names) for one in self._outcomes])
         # A fold whose training networks did not support a column made no use of it.
@@ -195,7 +195,10 @@ class Evaluation:
             np.divide(one.estimates, one.expected, np.ones_like(one.estimates), where=one.expected > 0)
             for one in self._outcomes
         ]
-        fit, labels = self._by_network(fits).to_numpy(), self._study.target.strata[np.unique(self._tests)]
+        fit, labels = (
+            self._by_network(fits).to_numpy(),
+            self._validation.target.strata[np.unique(self._tests)],
+        )
         better = better_class(fit, labels)
         rows = np.flatnonzero(better >= 0)
         rows = rows[np.argsort(fit[rows, labels[rows]] / fit[rows, better[rows]], kind="stable")]
@@ -234,14 +237,16 @@ class Evaluation:
         ----------
         Nadeau and Bengio (2003), Inference for the generalization error, Machine Learning 52.
         """
-        study, own = self._study, self._study.errors(self._estimates)
+        validation, own = self._validation, self._validation.errors(self._estimates)
         # Holding out a group can make its class the rarer one in training, which would make the first
         # baseline too easy to beat. So the test sets the model against the commonest class, or the mean, of
         # all networks.
-        overall = [np.tile(study.target.mean, (len(test), 1)) for _, test in study.folds.pairs]
+        overall = [np.tile(validation.target.mean, (len(test), 1)) for _, test in validation.folds.pairs]
         rivals = self._baseline_estimates | {next(iter(self._baseline_estimates)): overall}
         pvalues = {
-            name: gain_pvalue(list(map(np.subtract, study.errors(estimates), own)), study.folds.pairs)
+            name: gain_pvalue(
+                list(map(np.subtract, validation.errors(estimates), own)), validation.folds.pairs
+            )
             for name, estimates in rivals.items()
         }
         return pd.Series(pvalues, name="pvalue")
@@ -249,20 +254,26 @@ class Evaluation:
     @cached_property
     def features(self) -> pd.DataFrame:
         """The table that :func:`ntangle.features` gives for all the networks."""
-        return whole_table(self._study.measured)
+        return whole_table(self._validation.measured)
 
     @cached_property
     def model(self) -> Model:
         """The model trained on all the networks, to save or to apply to new ones."""
-        study = self._study
-        return train_model(study.measured, study.target, study.folds.units, study.method, study.threads)
+        validation = self._validation
+        return train_model(
+            validation.measured,
+            validation.target,
+            validation.folds.units,
+            validation.method,
+            validation.threads,
+        )
 
     def __repr__(self) -> str:
         if self.task == "regression":
             score, classes = f"R squared {self.r2:.3f}, mean absolute error {self.mae:.3g}", ""
         else:
             score = f"accuracy {self.accuracy:.1%} ± {self.accuracy_std:.1%}"
-            classes = f"{self._study.target.outputs} classes, "
+            classes = f"{self._validation.target.outputs} classes, "
         unused = f"; see left_out for {counted(len(self.left_out), 'attribute')}" * bool(self.left_out)
         return (
             f"<Evaluation: {score}; {self.settings['model']}, {len(self.labels):,} networks, {classes}"
@@ -270,7 +281,7 @@ class Evaluation:
         )
 
     def _repr_html_(self) -> str:
-        """Shows only what needs no more training."""
+        """Shows the folds and the notes, which need no more training."""
         lines = [*self.notes, *(f"Left out: {what}, as {why}." for what, why in self.left_out.items())]
         return notebook_html(self, lines, self.folds)
 
@@ -286,29 +297,30 @@ class Evaluation:
     @property
     def _tests(self) -> NDArray[np.intp]:
         """The test networks of each fold, end to end."""
-        return np.concatenate([test for _, test in self._study.folds.pairs])
+        return np.concatenate([test for _, test in self._validation.folds.pairs])
 
     @cached_property
     def _baseline_estimates(self) -> dict[str, Estimates]:
         plain = "mean" if self.task == "regression" else "majority"
         return {
-            plain: self._study.without_features(),
-            "size_and_density": self._study.from_size_and_density(),
+            plain: self._validation.without_features(),
+            "size_and_density": self._validation.from_size_and_density(),
         }
 
     def _score(self, estimates: Estimates) -> float:
-        errors = self._study.errors(estimates)
+        """The accuracy as a mean over the folds, or R squared over all their tests together."""
+        errors = self._validation.errors(estimates)
         if self.task == "classification":
             return float(np.mean([(own == 0).mean() for own in errors]))
-        numbers = self._study.target.values[self._tests]
+        numbers = self._validation.target.values[self._tests]
         return float(1 - np.concatenate(errors).mean() / numbers.var()) if np.ptp(numbers) else np.nan
 
     def _absolute_error(self, estimates: Estimates) -> float:
-        return float(np.sqrt(np.concatenate(self._study.errors(estimates))).mean())
+        return float(np.sqrt(np.concatenate(self._validation.errors(estimates))).mean())
 
     def _by_network(self, by_fold: Sequence[NDArray[np.float64]]) -> pd.DataFrame:
         """For each tested network, the mean of its rows over the folds that tested it."""
         tested, places, times = np.unique(self._tests, return_inverse=True, return_counts=True)
-        sums = np.zeros((len(tested), self._study.target.outputs))
+        sums = np.zeros((len(tested), self._validation.target.outputs))
         np.add.at(sums, places, np.concatenate(by_fold))
         return pd.DataFrame(sums / times[:, None], self.labels.index[tested])

@@ -1,4 +1,16 @@
-"""What a cross-validation shows beyond chance: a gain over a baseline, and labels that look wrong."""
+"""What a cross-validation shows beyond chance: a gain over a baseline, and labels that look wrong.
+
+Method. A gain is tested by the corrected resampled t-test, whose variance allows for the folds' sharing their
+training networks. A label is doubted by a ratio of probabilities, once a rank test has shown that the model
+can recognise its class at all.
+
+Assumptions. The correction is an approximation: it takes the correlation between folds to be the share of the
+networks that a fold tests. No test network has a relative in training.
+
+Cost. Both take one pass over the predictions, and one sort for each class with a doubted label.
+
+Source. Nadeau and Bengio (2003), Inference for the generalization error, Machine Learning 52.
+"""
 
 from __future__ import annotations
 
@@ -13,15 +25,15 @@ from ntangle._inference import algebra
 LEAST_ODDS = 4
 """How many times better another class must fit. At 3, twice as many right labels were doubted."""
 LEAST_Z = 2.33
-"""The one-sided 1% point of the normal distribution."""
+"""The z-score that shows a class to be recognised. It is the one-sided 1% point of the normal
+distribution."""
 
 
 def gain_pvalue(gains: Sequence[NDArray[np.float64]], pairs: Sequence[Fold]) -> float:
     """The chance of so large a mean gain if there were none, given each test network's gain in each fold.
 
-    This is the corrected resampled t-test of Nadeau and Bengio ("Inference for the generalization error",
-    2003), which allows for the folds' sharing their training networks. A few small folds can agree by luck,
-    so their variance is taken to be at least what the networks' own variance implies.
+    A few small folds can agree by luck, so their variance is taken to be at least what the networks' own
+    variance implies.
     """
     from scipy.special import stdtr
 

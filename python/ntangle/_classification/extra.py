@@ -21,12 +21,14 @@ Function = tuple[str, Callable[[Any], Any]]
 
 
 @dataclass(frozen=True)
-class Extra:
+class ExtraFeatures:
+    """The functions and tables that were given as ``extra=``."""
+
     functions: Sequence[Function] = ()
     tables: Sequence[pd.DataFrame] = ()
 
     @classmethod
-    def of(cls, extra: object) -> Extra:
+    def of(cls, extra: object) -> ExtraFeatures:
         functions: list[Function] = []
         tables = []
         for item in () if extra is None else extra if isinstance(extra, list | tuple) else [extra]:
@@ -69,7 +71,10 @@ class Extra:
 
 
 def call(functions: Sequence[Function], name: str, network: Network, directed: bool) -> dict[str, float]:
-    """Each function gives a number, None for undefined, or a dict of those."""
+    """The row of extra features of one network.
+
+    Each function gives a number, None if it is undefined, or a dict of those.
+    """
     row: dict[str, float] = {}
     graph = network.to_rustworkx(directed=directed)
     for label, function in functions:

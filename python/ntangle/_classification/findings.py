@@ -20,6 +20,7 @@ FEATURE_SETS = {
     "extra": "your own features",
     "together": "several kinds together",
 }
+"""What each set of features is called in a sentence."""
 
 
 def findings(evaluation: Evaluation) -> list[str]:
@@ -67,6 +68,7 @@ def _of_numbers(evaluation: Evaluation) -> Iterator[str]:
 
 
 def _verdict(evaluation: Evaluation) -> str:
+    """Says which of the two baselines the model is shown to beat."""
     (constant, plain), test = evaluation.baseline_pvalues, "one-sided corrected t-test over the folds"
     guess = "the mean" if evaluation.task == "regression" else "the commonest class"
     if constant >= SIGNIFICANT:

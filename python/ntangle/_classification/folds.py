@@ -1,4 +1,9 @@
-"""The training and test networks of each fold."""
+"""The training and test networks of each fold.
+
+Folds that are drawn here are stratified, and keep related networks on one side: groups, copies of one graph,
+and snapshots that overlap. Folds that the user gives are only checked. In both cases the checks that need no
+features are made first, so that a mistake is reported before the networks are measured.
+"""
 
 from __future__ import annotations
 
@@ -22,11 +27,14 @@ from ntangle._words import capitalised, counted, listed
 Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 FADED = 0.2
-"""A correlation of labels over time that is below this is mostly noise, in a series of usual length."""
+"""Labels count as no longer correlated over time once their autocorrelation is below this. A smaller one is
+mostly noise in a series of usual length."""
 
 
 @dataclass(frozen=True, eq=False)
 class Folds:
+    """The folds that are used, with the words that describe them."""
+
     pairs: Sequence[Fold]
     description: str
     notes: Sequence[str]
@@ -41,13 +49,13 @@ class GivenFolds:
 
     pairs: Sequence[Fold]
     groups: Groups | None
-    """Those that no fold splits."""
+    """The groups, if no fold splits one of them."""
     split_groups: Groups | None
-    """Those that were not asked for, and that some fold splits."""
+    """The groups, if they were found without being asked for and some fold splits one of them."""
 
     @classmethod
     def of(cls, cv: Any, target: Target, groups: Groups | None) -> GivenFolds:
-        """A Series as ``cv`` gives each network's test fold."""
+        """Checks a splitter, pairs of positions, or a Series that gives each network's test fold."""
         codes = None if groups is None else groups.codes
         if isinstance(cv, pd.Series):
             fold = np.where(cv.isin([-1, "-1"]), -1, pd.factorize(cv, sort=True)[0])
@@ -71,6 +79,7 @@ class GivenFolds:
         return cls(pairs, None, groups)
 
     def folds(self, copies: NDArray[np.intp] | None) -> Folds:
+        """The folds as they were given, with notes on the groups and copies that they split."""
         notes = []
         if self.groups is not None:
             notes.append("No fold has networks of one group on both sides.")
@@ -115,6 +124,7 @@ class DrawnFolds:
         return plan
 
     def folds(self, copies: NDArray[np.intp] | None) -> Folds:
+        """Draws the folds, given the result of :func:`find_copies`."""
         notes, kind = [], "stratified folds"
         if (groups := self.groups) is not None:
             kind += " of whole groups" if groups.spans is None else " of whole stretches of time"
@@ -205,7 +215,7 @@ def _units_of_each_class(target: Target, units: NDArray[np.intp]) -> NDArray[np.
 
 
 def _can_hold_out(target: Target, copies: NDArray[np.intp]) -> bool:
-    """Whether a model would still have something to tell apart without any one of the graphs."""
+    """Whether enough different graphs are left to train on when all the copies of one are held out."""
     if target.classes is None:
         return len(np.unique(copies)) > 2
     return bool((_units_of_each_class(target, copies) > 1).sum() > 1)
@@ -248,6 +258,7 @@ def is_fold_of_each(cv: Any) -> bool:
 
 
 def _checked(pairs: Iterable[Any], networks: int) -> list[Fold]:
+    """The folds as arrays of positions. It raises ValueError for a fold that cannot be used."""
     everyone, folds = np.arange(networks), []
     for number, (train, test) in enumerate(pairs):
         if not (len(train) and len(test)):

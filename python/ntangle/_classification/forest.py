@@ -1,7 +1,16 @@
-"""A forest that tunes itself out of bag.
+"""A forest of extremely randomised trees that tunes itself out of bag.
 
-In turn, the training rows decide how many trees each set of features gets, how far the trees' estimates are
-shrunk towards their parent nodes', and what share a kernel ridge regression has in the result.
+Method. Each tree is grown without one bag of the training rows, and what it estimates for that bag decides
+three things in turn: how many trees each set of features gets, how far each estimate is shrunk towards those
+of the nodes above it, and what share a kernel ridge regression has in the result.
+
+Assumptions. Rows in different bags are independent, which is why related networks share a bag.
+
+Cost. A tree takes time in proportion to the rows times their logarithm, times the columns tried at a split.
+Trying the sets of features can add as many trees again for each set, and fewer on large collections.
+
+Source. Geurts, Ernst and Wehenkel (2006), Extremely randomized trees, Machine Learning 63. For the shrinkage,
+Agarwal, Tan, Ronen, Singh and Yu (2022), Hierarchical shrinkage, arXiv:2202.00858.
 """
 
 from __future__ import annotations
@@ -13,28 +22,46 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ntangle._classification.kernel import KernelRidge
-from ntangle._classification.linear import Linear
 from ntangle._classification.selection import Candidates, share_out
 from ntangle._classification.target import Target
-from ntangle._classification.trees import DecisionTree, Grower, Grown
+from ntangle._classification.trees import DecisionTree, GrownTree, TreeGrower
 from ntangle._core import measures
 
 TRIAL_ROWS = 300_000
 """Each set of features is tried with at most this many trees times rows, since more rows need fewer trees."""
 FEWEST_FOR_KERNEL = 100
-"""With fewer rows, its share could not be told from noise."""
+"""The kernel ridge regression is not tried on fewer rows, where its share could not be told from noise."""
 MOST_CLASSES_FOR_KERNEL = 50
-"""With more, it has too few centres for each class to help."""
+"""Nor is it tried on more classes, where it has too few centres for each class to help."""
 RARE_BELOW = 2 / 3
 """A class is rare if it has less than this share of the rows of the largest."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
+class LogisticRegression:
+    """The logistic regression in the saved forests of format version 1. New forests have none."""
+
+    weights: NDArray[np.float64]
+    """A column for each class, with a row for each feature and then one for the intercept."""
+
+    def estimates(self, table: NDArray[np.float32]) -> NDArray[np.float64]:
+        # Unlike BLAS, einsum gives a row the same bits whatever rows come with it.
+        odds = np.einsum("rf,fc->rc", table.astype(float), self.weights[:-1]) + self.weights[-1]
+        shares = np.exp(odds - odds.max(axis=1, keepdims=True))
+        return np.asarray(shares / shares.sum(axis=1, keepdims=True))
+
+    def arrays(self) -> dict[str, Any]:
+        return {"linear": self.weights}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Forest:
+    """A trained forest, with the smooth model that is mixed into its estimates."""
+
     trees: list[DecisionTree]
     outputs: int
     shrinkage: float = 0.0
-    smooth: KernelRidge | Linear | None = None
+    smooth: KernelRidge | LogisticRegression | None = None
     smooth_share: float = 0.0
     weights: NDArray[np.float64] | None = None
     """The factor on the probability of each class, if rare ones are favoured."""
@@ -44,7 +71,7 @@ class Forest:
     """Each set of features' share of the trees."""
 
     MISSING = -0.2
-    """Below every rank, so that a split can set the undefined apart."""
+    """The scaled value of an undefined feature. It is below every rank, so that a split can set it apart."""
 
     @classmethod
     def fit(
@@ -58,7 +85,7 @@ class Forest:
         threads: int | None,
     ) -> Forest:
         random = np.random.default_rng(seed)
-        grower = Grower.of(table, target, units, size, random, threads)
+        grower = TreeGrower.of(table, target, units, size, random, threads)
         by_set = _grow(grower, candidates, size, random)
         grown = [one for trees in by_set.values() for one in trees]
         columns = np.concatenate([one.tree.splits[:, 0] for one in grown])
@@ -100,9 +127,14 @@ class Forest:
 
     @property
     def chosen(self) -> dict[str, float]:
+        """The settings that it chose, for ``Evaluation.folds``.
+
+        ``linear_share`` is a released column, now 0.
+        """
         return {"shrinkage": self.shrinkage, "linear_share": 0.0, "kernel_share": self.smooth_share}
 
     def arrays(self) -> dict[str, Any]:
+        """The arrays that a saved model holds."""
         parts = {
             name: np.concatenate([getattr(tree, name) for tree in self.trees])
             for name in DecisionTree._fields
@@ -118,7 +150,10 @@ class Forest:
 
     @classmethod
     def from_arrays(cls, arrays: Any, outputs: int) -> Forest:
-        """Format version 1 has no means, and names the share of its logistic regression otherwise."""
+        """Restores a saved forest.
+
+        Format version 1 has no ``means``, and calls the share of its logistic regression ``linear_share``.
+        """
         node_ends, leaf_ends = arrays["sizes"].cumsum(axis=0)[:-1].T
         parts = (
             np.split(np.ascontiguousarray(arrays["splits"], np.uint32), node_ends),
@@ -126,11 +161,13 @@ class Forest:
             np.split(np.ascontiguousarray(arrays["leaves"], np.uint32), leaf_ends),
             np.split(np.ascontiguousarray(arrays["means"] if outputs == 1 else [], np.float64), leaf_ends),
         )
-        smooth: KernelRidge | Linear | None = None
+        smooth: KernelRidge | LogisticRegression | None = None
         if share := float(arrays["smooth_share" if "smooth_share" in arrays else "linear_share"]):
             is_linear = "linear" in arrays
             smooth = (
-                Linear(arrays["linear"].astype(np.float64)) if is_linear else KernelRidge.from_arrays(arrays)
+                LogisticRegression(arrays["linear"].astype(np.float64))
+                if is_linear
+                else KernelRidge.from_arrays(arrays)
             )
         weights = arrays["class_weights"].astype(np.float64) if "class_weights" in arrays else None
         return cls(
@@ -139,8 +176,9 @@ class Forest:
 
 
 def _class_weights(target: Target) -> NDArray[np.float64] | None:
-    """Smoothing pulls every estimate towards the common classes, so rare ones are favoured to make up for it.
+    """The factor on each class's probability, or None if no class is rare.
 
+    Smoothing pulls every estimate towards the common classes, so rare ones are favoured to make up for it.
     The factor is the square root of how rare a class is. On imbalanced samples of the benchmarks, that gives
     about the accuracy of scikit-learn's random forest, and nearly twice its recall of the rare class.
     """
@@ -171,13 +209,16 @@ def _best_share(errors: NDArray[np.float64], others: NDArray[np.float64], target
 
 
 def _grow(
-    grower: Grower, candidates: Candidates, size: int, random: np.random.Generator
-) -> dict[str, list[Grown]]:
-    """The trees of each set of features. Joined in order, tree t still leaves out bag t modulo the bags."""
+    grower: TreeGrower, candidates: Candidates, size: int, random: np.random.Generator
+) -> dict[str, list[GrownTree]]:
+    """Grows the trees of each set of features, giving more to the sets that do better out of bag.
+
+    When the lists are joined in order, tree number t still leaves out bag t modulo the number of bags.
+    """
     seeds = dict(zip(candidates, random.integers(2**63, size=len(candidates)).tolist(), strict=True))
-    trials: dict[str, list[Grown]] = {name: [] for name in candidates}
+    trials: dict[str, list[GrownTree]] = {name: [] for name in candidates}
     if grower.bags and len(candidates) > 1:
-        # Trees are shared out in places that each hold two for every bag, one for each half.
+        # Trees are shared out in places. A place has two trees for every bag, one in each half of the forest.
         place = 2 * grower.bags
         tried = place * int(np.clip(TRIAL_ROWS // len(grower.target) // place, 1, size // place))
         trials = {name: grower.grow(columns, seeds[name], 0, tried) for name, columns in candidates.items()}

@@ -1,7 +1,14 @@
 """Kernel ridge regression, which follows smooth trends that trees cut into steps.
 
-An estimate is a weighted sum of Gaussian bumps around some of the training rows (the Nystrom method of
-Williams and Seeger, 2001). Classes are fitted as numbers: 1 for a row's own class, and 0 for the others.
+Method. An estimate is a weighted sum of Gaussian bumps around some of the training rows, which are called the
+centres. The weights minimise the squared error plus a penalty on the roughness of the fit. Classes are fitted
+as numbers: 1 for a row's own class, and 0 for the others. The penalty is chosen by leaving out each bag in
+turn, which needs only the sums of products of each bag.
+
+Cost. Time is in proportion to the rows times the square of the number of centres.
+
+Source. Williams and Seeger (2001), Using the Nystrom method to speed up kernel machines, Advances in Neural
+Information Processing Systems 13.
 """
 
 from __future__ import annotations
@@ -18,21 +25,26 @@ from ntangle._classification.target import Target
 from ntangle._inference.algebra import Floats, squared_distances, stripes
 
 CENTRES = 512
-"""More cost time as their square, and added no accuracy beside a forest."""
+"""The number of centres. Time grows with its square, and more added no accuracy beside a forest."""
 SHARPNESS = 3.0
-"""At the mean squared distance between rows, a bump has fallen to exp(-3)."""
+"""It sets the width of the bumps: at the mean squared distance between rows, one has fallen to exp(-3)."""
 PENALTIES = (0.03, 0.3, 3.0)
+"""The weights of the penalty that are tried. They are a factor of ten apart, to cover both clean and noisy
+data with few fits."""
 JITTER = 1e-4
-"""Added to the diagonal, so that equal centres do not make it singular."""
+"""It is added to the diagonal of the penalty, so that equal centres do not make the system singular."""
 GRID = 4096
 """Values are rounded to multiples of one over this. Sums of their products are then exact, so a row's
 estimate does not depend on the rows that come with it, or on the order in which a library adds."""
 MOST_SHUFFLED = 100
-"""The test rows from which importances are taken."""
+"""Importances are taken from at most this many test rows, since each column costs a new estimate of them
+all."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class KernelRidge:
+    """A fitted kernel ridge regression on some columns of the table."""
+
     columns: NDArray[np.intp]
     centres: NDArray[np.float64]
     scale: float
@@ -115,6 +127,7 @@ class KernelRidge:
         return rises
 
     def _from(self, distances: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The estimates of rows that lie at these squared distances from the centres."""
         # Unlike BLAS, einsum gives a row the same bits whatever rows come with it.
         weights = np.ascontiguousarray(self.weights[:-1].T)
         return np.asarray(np.einsum("rc,oc->ro", np.exp(-self.scale * distances), weights) + self.weights[-1])

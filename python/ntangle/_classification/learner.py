@@ -23,13 +23,13 @@ TREES = 300
 MOST_TREES = 100_000
 """This is far above any need, and catches a mistyped number before it fills the memory."""
 _KNOTS = 1000
-"""The most quantiles that are stored for a feature. Ranks between them are interpolated."""
+"""The most quantiles that are stored for a feature. Ranks between them are interpolated, to within 0.1%."""
 _HALFWAY_COUNT = 2
 """A count c of a pattern is scaled to c / (c + 2), which sets 0, 1 and 2 well apart."""
 
 
 @dataclass(frozen=True)
-class Method:
+class ModelSettings:
     """A kind of model and its settings. Those that are None are chosen from the training rows."""
 
     model: str
@@ -39,7 +39,9 @@ class Method:
     seed: int
 
     @classmethod
-    def of(cls, model: str, trees: int, neighbours: int | None, clusters: int | None, seed: int) -> Method:
+    def of(
+        cls, model: str, trees: int, neighbours: int | None, clusters: int | None, seed: int
+    ) -> ModelSettings:
         """Checks the user's settings, and refuses those that the model would not use."""
         method = cls.checked(model, trees, neighbours, clusters, seed)
         for option, value, owner in [("neighbours", neighbours, "knn"), ("clusters", clusters, "kmeans")]:
@@ -53,7 +55,7 @@ class Method:
     @classmethod
     def checked(
         cls, model: str, trees: int, neighbours: int | None, clusters: int | None, seed: int
-    ) -> Method:
+    ) -> ModelSettings:
         """Checks each setting alone. A saved model may hold settings that its kind never used."""
         return cls(
             _checks.one_of("model", model, MODELS),
@@ -70,20 +72,31 @@ class Method:
         target: Target,
         units: NDArray[np.intp] | None,
         threads: int | None,
-    ) -> Learner:
-        """``groups`` has the group of each column. Rows of one unit never test each other during tuning."""
+    ) -> ScaledPredictor:
+        """Trains a model of this kind.
+
+        ``groups`` has the group of each column. Rows that share a value of ``units`` are related, and are
+        never used to test each other during tuning.
+        """
         knots, sets = _knots(values[:, : (groups != "patterns").sum()]), candidates(groups)
         if self.model == "forest":
             table = _scaled(values, knots, Forest.MISSING)
-            return Learner(knots, Forest.fit(table, sets, target, units, self.trees, self.seed, threads))
+            return ScaledPredictor(
+                knots, Forest.fit(table, sets, target, units, self.trees, self.seed, threads)
+            )
         table = _scaled(values, knots, Prototypes.MISSING)
         nearest = Prototypes.knn(table, sets, target, units, self.neighbours, self.seed)
-        return Learner(knots, nearest if self.model == "knn" else nearest.clustered(self.clusters, self.seed))
+        return ScaledPredictor(
+            knots, nearest if self.model == "knn" else nearest.clustered(self.clusters, self.seed)
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Learner:
-    """Features are scaled to their ranks among the training rows, since most have heavy tails."""
+class ScaledPredictor:
+    """A trained predictor, with the scaling of its features.
+
+    Features are scaled to their ranks among the training rows, since most have heavy tails.
+    """
 
     knots: NDArray[np.float32]
     """For each feature, evenly spaced quantiles of its training values, and then NaN for the missing.
@@ -110,7 +123,10 @@ def _scaled(values: NDArray[np.float64], knots: NDArray[np.float32], missing: fl
 
 
 def _by_feature(values: NDArray[np.float64]) -> NDArray[np.float32]:
-    """Single precision also keeps values that differ only by rounding from getting different ranks."""
+    """The table with a row for each feature, in single precision.
+
+    That also keeps values that differ only by rounding from getting different ranks.
+    """
     largest = float(np.finfo(np.float32).max)
     by_feature = np.empty(values.shape[::-1], np.float32)
     for rows in stripes(*values.shape):
@@ -119,6 +135,7 @@ def _by_feature(values: NDArray[np.float64]) -> NDArray[np.float32]:
 
 
 def _knots(values: NDArray[np.float64]) -> NDArray[np.float32]:
+    """Evenly spaced quantiles of each feature."""
     places = np.linspace(0, len(values) - 1, min(len(values), _KNOTS)).round().astype(np.intp)
     by_feature = _by_feature(values)
     return np.concatenate(
@@ -127,6 +144,7 @@ def _knots(values: NDArray[np.float64]) -> NDArray[np.float32]:
 
 
 def _ranks(values: NDArray[np.float64], knots: NDArray[np.float32], missing: float) -> NDArray[np.float32]:
+    """Each value's rank among the knots of its feature, from 0 to 1, or ``missing`` for NaN."""
     ranks = np.full(values.shape[::-1], missing, dtype=np.float32)
     for scaled, feature, quantiles in zip(ranks, _by_feature(values), knots, strict=True):
         levels, counts = np.unique(quantiles[~np.isnan(quantiles)], return_counts=True)

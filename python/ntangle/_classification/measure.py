@@ -1,4 +1,8 @@
-"""Reads a collection, for everything that does not depend on which networks are for training."""
+"""Measures a collection of networks, in all that does not depend on which of them are for training.
+
+The work is done once, a batch at a time, and every fold of a cross-validation then takes its columns from the
+result.
+"""
 
 from __future__ import annotations
 
@@ -12,9 +16,9 @@ from numpy.typing import NDArray
 
 from ntangle import _checks
 from ntangle._classification import attributes, patterns
-from ntangle._classification.attributes import Descriptions, Surveyed
-from ntangle._classification.extra import Extra, Function, call
-from ntangle._classification.recipe import Recipe
+from ntangle._classification.attributes import AttributeSummaries, AttributeSurvey
+from ntangle._classification.extra import ExtraFeatures, Function, call
+from ntangle._classification.recipe import FeatureRecipe
 from ntangle._core import measures
 from ntangle._errors import InputError
 from ntangle._network import Batch, Network, Networks, no_weights
@@ -37,28 +41,31 @@ LEARNED = ("attributes", "patterns")
 
 
 @dataclass
-class Measured:
-    recipe: Recipe
+class Measurements:
+    """All that was measured of some networks, from which a table of features can be made."""
+
+    recipe: FeatureRecipe
     names: list[str]
     sizes: NDArray[np.int64]
     """The nodes and edges of each network."""
     blocks: dict[str, NDArray[np.float64]]
     """For each group with fixed columns, a row for each network."""
-    descriptions: Descriptions
-    edge_descriptions: Descriptions
-    patterns: dict[str | None, patterns.Counts]
-    """By the attribute that labels the nodes."""
+    descriptions: AttributeSummaries
+    edge_descriptions: AttributeSummaries
+    patterns: dict[str | None, patterns.PatternCounts]
+    """The counts of patterns, under the attribute that labels their nodes."""
     called: list[dict[str, float]]
+    """For each network, what the user's functions gave."""
     fingerprints: list[int]
     """If they were asked for, a number for each network that its copies share."""
     has_weights: bool
-    """Whether any network has them."""
+    """Whether any network has weights."""
     weight_candidates: Sequence[str | int]
     extra: dict[str, NDArray[np.float64]] = field(default_factory=dict)
     reading: Mapping[str, Any] = field(default_factory=dict)
     """The options that said what a link is when the networks were read."""
 
-    def survey(self, rows: Iterable[int]) -> tuple[dict[str, Surveyed], dict[str, Surveyed]]:
+    def survey(self, rows: Iterable[int]) -> tuple[dict[str, AttributeSurvey], dict[str, AttributeSurvey]]:
         """The attributes of these networks' nodes and edges. Empty networks, such as gaps, do not count."""
         rows, by_name = list(rows), self.recipe.attributes is not None
         with_nodes, with_edges = ([self.names[row] for row in rows if size[row]] for size in self.sizes.T)
@@ -73,12 +80,15 @@ class Measurer:
     """The networks, and how the work on them is done."""
 
     networks: Networks
-    extra: Extra
+    extra: ExtraFeatures
     threads: int | None
     executor: Any = None
 
-    def measure(self, recipe: Recipe, fingerprints: bool = False) -> Measured:
-        """One pass, or two if an attribute is text in some networks and numbers in others."""
+    def measure(self, recipe: FeatureRecipe, fingerprints: bool = False) -> Measurements:
+        """Measures the networks.
+
+        An attribute that is text in some and numbers in others takes a second pass.
+        """
         measured = self._pass(recipe, self.extra.functions, fingerprints)
         mixed = attributes.mixed_kinds(measured.edge_descriptions)
         mixed |= attributes.mixed_kinds(measured.descriptions)
@@ -90,8 +100,8 @@ class Measurer:
         measured.reading = self.networks.link_options
         return measured
 
-    def for_training(self, recipe: Recipe, fingerprints: bool = False) -> Measured:
-        """Also settles which groups apply, and counts patterns once their labels are known."""
+    def for_training(self, recipe: FeatureRecipe, fingerprints: bool = False) -> Measurements:
+        """Measures training networks, which decide what groups apply and what attributes label patterns."""
         if recipe.directed and "directed" not in recipe.groups and not self.extra.functions:
             raise InputError("directed=True needs the group 'directed' in include=, or a function in extra=")
         measured = self.measure(recipe, fingerprints)
@@ -111,7 +121,8 @@ class Measurer:
             self._count_patterns(measured)
         return measured
 
-    def _count_patterns(self, measured: Measured) -> None:
+    def _count_patterns(self, measured: Measurements) -> None:
+        """Counts the patterns in a pass of their own, now that their labels are known."""
         recipe, (of_nodes, of_edges) = measured.recipe, measured.survey(range(len(measured.names)))
         by_name = recipe.attributes is not None
         edge_labels = [name for name, one in of_edges.items() if not patterns.edge_objection(one, by_name)]
@@ -121,8 +132,8 @@ class Measurer:
             measured.patterns = self._pass(replace(measured.recipe, groups=())).patterns
 
     def _pass(
-        self, recipe: Recipe, functions: Sequence[Function] = (), fingerprints: bool = False
-    ) -> Measured:
+        self, recipe: FeatureRecipe, functions: Sequence[Function] = (), fingerprints: bool = False
+    ) -> Measurements:
         work = partial(_measure_batch, recipe, functions, fingerprints)
         threads = _checks.threads(self.threads)
         results = map_batches(
@@ -132,7 +143,7 @@ class Measurer:
         if not parts:
             raise InputError("there are no networks")
         groups = [group for group in recipe.groups if all(group in one.blocks for one in parts)]
-        return Measured(
+        return Measurements(
             recipe,
             [name for one in parts for name in one.names],
             np.concatenate([one.sizes for one in parts]),
@@ -140,7 +151,7 @@ class Measurer:
             _merged(one.descriptions for one in parts),
             _merged(one.edge_descriptions for one in parts),
             {
-                label: patterns.Counts.joined([one.patterns[label] for one in parts])
+                label: patterns.PatternCounts.joined([one.patterns[label] for one in parts])
                 for label in recipe.node_labels
             },
             [row for one in parts for row in one.called],
@@ -150,21 +161,22 @@ class Measurer:
         )
 
 
-def _merged(parts: Iterable[Descriptions]) -> Descriptions:
-    descriptions: Descriptions = {}
+def _merged(parts: Iterable[AttributeSummaries]) -> AttributeSummaries:
+    descriptions: AttributeSummaries = {}
     for attribute, by_network in (item for one in parts for item in one.items()):
         descriptions.setdefault(attribute, {}).update(by_network)
     return descriptions
 
 
 def _measure_batch(
-    recipe: Recipe,
+    recipe: FeatureRecipe,
     functions: Sequence[Function],
     fingerprints: bool,
     batch: Batch,
     threads: int | None,
     report: Report,
-) -> Measured:
+) -> Measurements:
+    """Measures one batch. It may run in another process."""
     names, networks = list(batch.networks), list(batch.networks.values())
     graphs, sides = [network.core for network in networks], [network.sides for network in networks]
     lacking = [group for group in recipe.optional if group in NEEDS and not all(map(NEEDS[group], networks))]
@@ -185,7 +197,7 @@ def _measure_batch(
         called.append(call(functions, name, batch.networks[name], recipe.directed))
         report(share + (1 - share) * len(called) / len(names))
     is_described = any(group in recipe.groups for group in LEARNED)
-    return Measured(
+    return Measurements(
         recipe,
         names,
         np.array([(network.num_nodes, network.num_edges) for network in networks]),
@@ -193,7 +205,7 @@ def _measure_batch(
         attributes.describe_nodes(batch.networks, recipe, threads) if is_described else {},
         attributes.describe_edges(batch.networks, recipe) if is_described else {},
         {
-            label: patterns.Counts.of(networks, label, recipe.edge_labels, threads)
+            label: patterns.PatternCounts.of(networks, label, recipe.edge_labels, threads)
             for label in recipe.node_labels
         },
         called,

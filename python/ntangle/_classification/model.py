@@ -17,14 +17,14 @@ from numpy.typing import NDArray
 
 from ntangle import __version__
 from ntangle._classification.attributes import AttributeColumns
-from ntangle._classification.columns import Columns
-from ntangle._classification.extra import Extra
+from ntangle._classification.columns import FeatureColumns
+from ntangle._classification.extra import ExtraFeatures
 from ntangle._classification.forest import Forest
-from ntangle._classification.learner import Learner, Method
-from ntangle._classification.measure import Measured, Measurer
+from ntangle._classification.learner import ModelSettings, ScaledPredictor
+from ntangle._classification.measure import Measurements, Measurer
 from ntangle._classification.patterns import PatternColumns
 from ntangle._classification.prototypes import Prototypes
-from ntangle._classification.recipe import Recipe
+from ntangle._classification.recipe import FeatureRecipe
 from ntangle._classification.target import Target
 from ntangle._errors import InputError
 from ntangle._files import atomic
@@ -57,9 +57,9 @@ class Model:
     """
 
     classes: NDArray[Any] | None
-    _method: Method
-    _columns: Columns
-    _learner: Learner
+    _method: ModelSettings
+    _columns: FeatureColumns
+    _learner: ScaledPredictor
     reading: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -122,7 +122,7 @@ class Model:
 
     def _estimates(self, graphs: Any, extra: Any, threads: int | None, executor: Any) -> pd.DataFrame:
         networks = read_as_before(graphs, self.reading)
-        measured = self._columns.measure(Measurer(networks, Extra.of(extra), threads, executor))
+        measured = self._columns.measure(Measurer(networks, ExtraFeatures.of(extra), threads, executor))
         estimates = self._learner.estimates(self._columns.values(measured, np.float32), threads)
         return pd.DataFrame(estimates, pd.Index(measured.names, name="name"))
 
@@ -195,10 +195,14 @@ def read_as_before(graphs: Any, reading: Mapping[str, Any]) -> Networks:
 
 
 def train_model(
-    measured: Measured, target: Target, units: NDArray[np.intp] | None, method: Method, threads: int | None
+    measured: Measurements,
+    target: Target,
+    units: NDArray[np.intp] | None,
+    method: ModelSettings,
+    threads: int | None,
 ) -> Model:
     """The model of all these networks."""
-    columns = Columns.fit(measured)
+    columns = FeatureColumns.fit(measured)
     learner = method.fit(columns.values(measured, np.float32), columns.groups, target, units, threads)
     return Model(target.classes, method, columns, learner, dict(measured.reading))
 
@@ -256,22 +260,25 @@ def load_model(path: str | os.PathLike[str]) -> Model:
 
 
 def _restore(arrays: Any) -> Model:
+    """The model in the members of a file. A damaged file raises one of the errors that the caller catches."""
     header = json.loads(arrays["header.json"])
     if header["format"] != FORMAT:
         raise ValueError(f"it holds {header['format']!r}")
     if header["version"] not in range(1, VERSION + 1):
         raise InputError(f"it has format version {header['version']}, from a later release; upgrade ntangle")
     classes = None if header["classes"] is None else pd.Index(header["classes"]).to_numpy()
-    method, recipe = Method.checked(**header["method"]), Recipe(**header["recipe"])
+    method, recipe = ModelSettings.checked(**header["method"]), FeatureRecipe(**header["recipe"])
     attributes = [AttributeColumns(**one) for one in header["attributes"]]
     patterns = [PatternColumns(**one) for one in header.get("patterns", ())]
-    columns = Columns(recipe, attributes, patterns, header["extra"], arrays["centre"], arrays["axes"])
+    columns = FeatureColumns(recipe, attributes, patterns, header["extra"], arrays["centre"], arrays["axes"])
     if columns.names != header["features"] or len(arrays["knots"]) != (columns.groups != "patterns").sum():
         raise ValueError("its features are not those of its version")
     if not set(header["reading"]) <= set(LINK_OPTIONS):
         raise ValueError("it has unknown reading options")
     kind = Forest if method.model == "forest" else Prototypes
-    learner = Learner(arrays["knots"], kind.from_arrays(arrays, 1 if classes is None else len(classes)))
+    learner = ScaledPredictor(
+        arrays["knots"], kind.from_arrays(arrays, 1 if classes is None else len(classes))
+    )
     # One prediction reads every array, so a file whose parts do not fit fails here.
     total = learner.estimates(np.zeros((1, len(columns.names))), None).sum()
     if not np.isfinite(total) or (classes is not None and not np.isclose(total, 1)):

@@ -1,4 +1,14 @@
-"""The ``patterns`` group: counts of labelled neighbourhoods, and the vocabulary that names them."""
+"""The ``patterns`` group: counts of labelled neighbourhoods, and the vocabulary that names them.
+
+Method. Rust refines each node's label by those of its neighbours, as in the Weisfeiler-Lehman subtree kernel,
+and counts how often each refined label, or *pattern*, occurs. The patterns that are commonest in the training
+networks become columns.
+
+Cost. Counting takes time in proportion to the links. The table is dense, so its columns are limited.
+
+Source. Shervashidze, Schweitzer, van Leeuwen, Mehlhorn and Borgwardt (2011), Weisfeiler-Lehman graph kernels,
+Journal of Machine Learning Research 12.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +22,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ntangle._classification.attributes import Surveyed, categories
+from ntangle._classification.attributes import AttributeSurvey, categories
 from ntangle._core import measures
 from ntangle._network import Network
 
@@ -23,19 +33,20 @@ MOST_PATTERNS = 2048
 MOST_CELLS = 100_000_000
 """Large collections keep fewer patterns, so that their table stays under a gigabyte."""
 NO_LABEL, UNKNOWN = "*", "?"
+"""How a pattern's name shows a node where no attribute labels the nodes, and one whose label is missing."""
 
 _PLAIN = r"[\w.+]+"
 _LABEL = re.compile(rf'{_PLAIN}|[*?]|"(?:[^"\\]|\\.)*"')
 _TOKEN = re.compile(rf"{_LABEL.pattern}|.")
 
 
-def node_labels(surveyed: Mapping[str, Surveyed]) -> list[str]:
+def node_labels(surveyed: Mapping[str, AttributeSurvey]) -> list[str]:
     """The node attributes that can label patterns: categories, and numbers that look like codes."""
     usable = {name: one for name, one in surveyed.items() if not one.objection and not one.is_constant}
     return [name for name, one in usable.items() if one.is_category or one.is_code]
 
 
-def edge_objection(one: Surveyed, by_name: bool) -> str | None:
+def edge_objection(one: AttributeSurvey, by_name: bool) -> str | None:
     """Why an edge attribute cannot label patterns, if it cannot."""
     if one.objection or one.is_constant:
         return one.objection or "it has only one value"
@@ -47,7 +58,7 @@ def edge_objection(one: Surveyed, by_name: bool) -> str | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Counts:
+class PatternCounts:
     """How often each pattern occurs in each network, as a sparse matrix."""
 
     keys: NDArray[np.uint64]
@@ -67,7 +78,7 @@ class Counts:
         node_label: str | None,
         edge_labels: Sequence[str],
         threads: int | None,
-    ) -> Counts:
+    ) -> PatternCounts:
         node_labels = [] if node_label is None else [node_label]
         jobs = [
             (
@@ -84,7 +95,8 @@ class Counts:
         return cls(keys, text, spans, len(networks), rows, columns.astype(np.intp), counts)
 
     @classmethod
-    def joined(cls, parts: Sequence[Counts]) -> Counts:
+    def joined(cls, parts: Sequence[PatternCounts]) -> PatternCounts:
+        """The counts of several batches as one, with their patterns united."""
         if len(parts) == 1:
             return parts[0]
         sizes = np.array([(len(part.text), part.networks, len(part.keys)) for part in parts])
@@ -124,7 +136,7 @@ def _labels(
 
 
 def _quoted(label: str) -> str:
-    """A label must not be mistaken for the punctuation of a name."""
+    """Puts a label in quotes if it could be mistaken for the punctuation of a pattern's name."""
     return label if re.fullmatch(_PLAIN, label) else json.dumps(label, ensure_ascii=False)
 
 
@@ -136,7 +148,7 @@ class PatternColumns:
     patterns: Sequence[str]
     keys: Sequence[int]
     prefix: str
-    """What sets its names apart from those of other node labels."""
+    """It starts each column's name, and sets the patterns of this node label apart from those of others."""
 
     @property
     def names(self) -> list[str]:
@@ -147,7 +159,7 @@ class PatternColumns:
             for pattern in self.patterns
         ]
 
-    def fill(self, counts: Counts, table: NDArray[np.float64]) -> None:
+    def fill(self, counts: PatternCounts, table: NDArray[np.float64]) -> None:
         """Writes the counts into a table of zeros that has a column for each pattern."""
         _, known, own = np.intersect1d(counts.keys, np.array(self.keys, np.uint64), True, True)
         column_of = np.full(len(counts.keys), -1)
@@ -157,7 +169,7 @@ class PatternColumns:
         table[counts.rows[kept], columns[kept]] = counts.counts[kept]
 
 
-def choose(counts: Mapping[str | None, Counts], rows: NDArray[np.intp]) -> list[PatternColumns]:
+def choose(counts: Mapping[str | None, PatternCounts], rows: NDArray[np.intp]) -> list[PatternColumns]:
     """The vocabulary of each node label, from the training rows alone."""
     least, chosen = min(LEAST_NETWORKS, math.ceil(len(rows) / 10)), []
     for attribute, found in counts.items():
@@ -178,7 +190,7 @@ class PatternNode(NamedTuple):
     label: str
     parent: int | None
     edge_label: str
-    """That of the edge to its parent, or nothing."""
+    """The label of the edge to its parent. It is empty if edges have no labels."""
     is_complete: bool
     """Whether the pattern shows all of its neighbours."""
 

@@ -1,4 +1,11 @@
-"""Nearest neighbours and k-means: both let the nearest of some stored points vote."""
+"""Nearest neighbours and k-means: both let the nearest of some stored points vote.
+
+Method. Nearest neighbours stores every training row. The set of features and the number of neighbours are
+those that best predict each row from the unrelated others. k-means then replaces the rows by the centres of
+their clusters. Distances are Euclidean, between the ranks of the features.
+
+Cost. A prediction takes time in proportion to the stored points times the features.
+"""
 
 from __future__ import annotations
 
@@ -16,10 +23,14 @@ from ntangle._classification.target import Target
 from ntangle._inference.algebra import squared_distances
 
 NEIGHBOURS = (1, 3, 5, 9, 15, 25, 41, 67)
+"""The numbers of neighbours that are tried. They are odd, to avoid tied votes, and grow by about the same
+factor."""
 MOST_TRIED = 1000
-"""The training rows that are each predicted from the others, to choose the features and the neighbours."""
+"""At most this many training rows are predicted from the others to choose the features and the neighbours,
+which keeps the time of training in proportion to the rows."""
 CLUSTERS_FOR_NUMBERS = 8
-"""Numbers have no classes to count, so this follows scikit-learn's default."""
+"""The default number of clusters in regression, which has no classes to count. It is scikit-learn's
+default."""
 STARTS = 10
 """k-means is run from this many random starts, and the best is kept, as one start often ends in a poor
 fit."""
@@ -32,6 +43,8 @@ TIE = 1e-9
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Prototypes:
+    """Stored points, each with the vote that it casts."""
+
     columns: NDArray[np.intp]
     """The columns over which distances are taken."""
     points: NDArray[np.float64]
@@ -42,7 +55,7 @@ class Prototypes:
     """1 for the set of features that it uses, and 0 for the others."""
 
     MISSING = 0.5
-    """The rank of the median."""
+    """The scaled value of an undefined feature, which is the rank of the median."""
 
     @classmethod
     def knn(
@@ -120,12 +133,13 @@ class Prototypes:
         return {"neighbours": self.neighbours}
 
     def arrays(self) -> dict[str, Any]:
+        """The arrays that a saved model holds."""
         points = self.points.astype(np.float32)
         return {"columns": self.columns, "points": points, "votes": self.votes, **self.chosen}
 
     @classmethod
     def from_arrays(cls, arrays: Any, outputs: int) -> Prototypes:
-        """Format version 1 uses every column."""
+        """Restores saved points. Format version 1 names no columns, since it uses them all."""
         points, votes = arrays["points"].astype(np.float64), arrays["votes"].astype(np.float64)
         columns = arrays["columns"].astype(np.intp) if "columns" in arrays else np.arange(points.shape[1])
         return cls(columns, points, votes.reshape(len(points), outputs), int(arrays["neighbours"]))

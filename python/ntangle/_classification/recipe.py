@@ -33,15 +33,18 @@ Names = str | Iterable[str] | None
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """Plain values only, so that a saved model can hold one."""
+class FeatureRecipe:
+    """The options that say which features to compute.
+
+    They are plain values, so a saved model can hold them.
+    """
 
     groups: Sequence[str]
     seed: int
     undeclared_sides: Literal["infer", "refuse"]
     """What the bipartite group does about a network that declares no sides."""
     attributes: Sequence[str] | None = None
-    """None leaves the choice to the training networks."""
+    """The attributes to use. None leaves the choice to the training networks."""
     is_category: Mapping[str, bool] = field(default_factory=dict)
     """The attributes whose kind is settled. Others are categories if they hold anything but numbers."""
     optional: Sequence[str] = ()
@@ -54,7 +57,10 @@ class Recipe:
     """The edge attributes that together label each edge in those patterns."""
 
     @classmethod
-    def of(cls, include: Names, attributes: Names, categorical: Names, directed: bool, seed: int) -> Recipe:
+    def of(
+        cls, include: Names, attributes: Names, categorical: Names, directed: bool, seed: int
+    ) -> FeatureRecipe:
+        """Checks the options of a public function."""
         chosen = _names("include", include)
         for group in chosen or ():
             _checks.one_of("a group in include", group, ("default", *GROUPS))

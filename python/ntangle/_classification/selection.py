@@ -34,10 +34,10 @@ def candidates(groups: NDArray[np.str_]) -> Candidates:
 
 
 def share_out(errors: Sequence[NDArray[np.float64]], places: int) -> NDArray[np.intp]:
-    """How many of a forest's places each set gets, from the errors of its two halves of trees out of bag.
+    """Shares a forest's places among the sets of features, given each set's errors out of bag.
 
-    Each place in turn goes to the set that most lowers the squared error of the mean (Caruana et al.,
-    "Ensemble selection from libraries of models", 2004).
+    Each place in turn goes to the set that most lowers the squared error of the mean (Caruana,
+    Niculescu-Mizil, Crew and Ksikes 2004, Ensemble selection from libraries of models).
     """
     halves = np.array(errors).reshape(len(errors), 2, -1)
     products = np.einsum("ai,bi->ab", halves[:, 0], halves[:, 1])

@@ -1,4 +1,4 @@
-"""``nt.features``."""
+"""``nt.features``: the table of named features of a collection."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from ntangle._classification.columns import Columns, left_out
-from ntangle._classification.extra import Extra
-from ntangle._classification.measure import Measured, Measurer
-from ntangle._classification.recipe import Include, Names, Recipe
+from ntangle._classification.columns import FeatureColumns, left_out
+from ntangle._classification.extra import ExtraFeatures
+from ntangle._classification.measure import Measurements, Measurer
+from ntangle._classification.recipe import FeatureRecipe, Include, Names
 from ntangle._input import collection, points_to_read
 
 
@@ -80,17 +80,20 @@ def features(
     >>> int(table.loc["karate", "triangles"])
     45
     """
-    recipe = Recipe.of(include, attributes, categorical, directed, seed)
-    return whole_table(Measurer(collection(graphs), Extra.of(extra), threads, executor).for_training(recipe))
+    recipe = FeatureRecipe.of(include, attributes, categorical, directed, seed)
+    return whole_table(
+        Measurer(collection(graphs), ExtraFeatures.of(extra), threads, executor).for_training(recipe)
+    )
 
 
-def whole_table(measured: Measured) -> pd.DataFrame:
-    """The table whose columns all the networks decide."""
-    table = tabulate(Columns.fit(measured), measured)
+def whole_table(measured: Measurements) -> pd.DataFrame:
+    """The table of all the networks, with the columns that all of them together decide."""
+    table = tabulate(FeatureColumns.fit(measured), measured)
     table.attrs["left_out"] = left_out(measured)
     return table
 
 
-def tabulate(columns: Columns, measured: Measured) -> pd.DataFrame:
+def tabulate(columns: FeatureColumns, measured: Measurements) -> pd.DataFrame:
+    """The table of these columns for the measured networks."""
     index = pd.Index(measured.names, name="name")
     return pd.DataFrame(columns.values(measured), index=index, columns=columns.names, copy=False)

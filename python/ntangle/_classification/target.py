@@ -21,17 +21,19 @@ Task = Literal["classification", "regression"]
 TASKS = get_args(Task)
 
 MOST_PLAIN_CLASSES, FEWEST_IN_A_CLASS = 10, 20
-"""Whole numbers may be measurements if they take more values than the first, mostly in fewer networks than
-the second. Coded classes are seldom both many and small."""
+"""Whole numbers may be measurements if they take more than 10 values, most of which fewer than 20 networks
+have. Coded classes are seldom both many and small."""
 MOST_FRACTIONAL_CLASSES = 20
 """Numbers with fractions, such as doses, can be asked for as classes. More values than this, most of which
 occur once, are refused, since they are plainly measurements."""
 STRATA = 10
-"""Numbers are spread evenly over folds by their tenths."""
+"""A number to predict is cut at its deciles, and each fold gets its share of every tenth."""
 
 
 @dataclass(frozen=True, eq=False)
 class Target:
+    """The class or the number of each network."""
+
     values: NDArray[Any]
     """Each network's position among the classes, or its number."""
     classes: NDArray[Any] | None
@@ -39,7 +41,7 @@ class Target:
 
     @classmethod
     def of(cls, labels: pd.Series[Any], task: Task | None) -> Target:
-        """Without a task, fractions are numbers, and anything else that leaves no doubt is classes."""
+        """Checks the labels. Without a task, numbers with fractions mean regression, and others classes."""
         if (_guess_task(labels) if task is None else task) == "regression":
             return cls(_numbers(labels), None)
         try:
@@ -94,7 +96,10 @@ class Target:
 
     @property
     def strata(self) -> NDArray[np.intp]:
-        """The kinds of network that every fold should have its share of."""
+        """For each network, its class or the tenth in which its number lies.
+
+        Each fold gets its share of each.
+        """
         if self.classes is None:
             return np.searchsorted(np.sort(self.values), self.values) * STRATA // len(self)
         return self.values.astype(np.intp)
@@ -113,6 +118,7 @@ class Target:
 
 
 def _guess_task(labels: pd.Series[Any]) -> Task:
+    """The task that the labels imply. Many different whole numbers could mean either, and are refused."""
     if labels.dtype.kind not in "iuf":
         return "classification"
     if (labels.to_numpy(np.float64) != labels.to_numpy(np.float64).round()).any():

@@ -19,9 +19,13 @@ from ntangle._classification.target import Target
 from ntangle._core import measures
 
 BAGS = 10
+"""The training rows are dealt into this many bags, so each tree sees nine tenths of them."""
 SHRINKAGES = (0.0, 2.0, 5.0, 10.0, 20.0, 40.0, 80.0, 160.0)
+"""The strengths of shrinkage that are tried, in rows. A node with about this many rows keeps half of its
+difference from its parent. They double, from no smoothing to a great deal."""
 MOST_SCORED = 150_000
-"""Rows times classes that are scored out of bag. It keeps the time in proportion to the number of classes."""
+"""At most this many rows times classes are scored out of bag, which keeps the time in proportion to the
+number of classes."""
 ROWS_A_STEP, LARGEST_UNSPLIT = 2500, 5
 """On a large set, the last few splits make a tree much larger and add no accuracy. So nodes with one more row
 are left unsplit for every 2,500 training rows, up to nodes of five."""
@@ -31,6 +35,8 @@ four times as many blocks as it would need if every column varied."""
 
 
 class DecisionTree(NamedTuple):
+    """One tree, as the arrays that Rust reads."""
+
     splits: NDArray[np.uint32]
     """Each node's column and right child. The left child is the next node."""
     thresholds: NDArray[np.float32]
@@ -40,13 +46,17 @@ class DecisionTree(NamedTuple):
     """In regression, the mean number in each leaf."""
 
 
-class Grown(NamedTuple):
+class GrownTree(NamedTuple):
+    """A tree that has just been grown, with what only training needs."""
+
     tree: DecisionTree
     falls: NDArray[np.float32]
     """The fall in impurity at each node."""
 
 
 class OutOfBag(NamedTuple):
+    """The shrinkage that suits some trees best, and their errors under it."""
+
     shrinkage: float
     errors: NDArray[np.float64]
     """The estimates less the truth, by half of the trees, row and output.
@@ -57,14 +67,14 @@ class OutOfBag(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Grower:
+class TreeGrower:
     """Grows trees on one table, and tests them out of bag."""
 
     table: NDArray[np.float32]
     target: Target
     bag: NDArray[np.uint32]
     bags: int
-    """It is 0 if there are too few rows or trees to leave any out."""
+    """The number of bags. It is 0 if there are too few rows or trees to leave any out."""
     scored: NDArray[np.intp]
     """The rows whose estimates out of bag are looked at."""
     threads: int | None
@@ -78,8 +88,8 @@ class Grower:
         trees: int,
         random: np.random.Generator,
         threads: int | None,
-    ) -> Grower:
-        """Rows with the same value in ``units`` share a bag, just as they share a fold."""
+    ) -> TreeGrower:
+        """Deals the rows into bags. Rows with the same value in ``units`` share one, as they share a fold."""
         bag = deal(target.strata, units, BAGS, random).astype(np.uint32)
         bags = int(bag.max()) + 1
         scored = np.sort(random.permutation(len(target))[: max(MOST_SCORED // target.outputs, 2 * BAGS)])
@@ -87,7 +97,7 @@ class Grower:
             table, target, bag, bags * (bags > 1 and min(len(target), trees) >= 2 * BAGS), scored, threads
         )
 
-    def grow(self, columns: NDArray[np.intp], seed: int, first: int, stop: int) -> list[Grown]:
+    def grow(self, columns: NDArray[np.intp], seed: int, first: int, stop: int) -> list[GrownTree]:
         """The trees from number ``first`` up to ``stop``. Tree t leaves out bag t modulo the bags."""
         if first >= stop:
             return []
@@ -109,9 +119,9 @@ class Grower:
             (first, stop),
             self.threads,
         )
-        return [Grown(DecisionTree(*arrays), falls) for arrays, falls in grown]
+        return [GrownTree(DecisionTree(*arrays), falls) for arrays, falls in grown]
 
-    def out_of_bag(self, grown: Sequence[Grown]) -> OutOfBag:
+    def out_of_bag(self, grown: Sequence[GrownTree]) -> OutOfBag:
         """The errors of these trees under the shrinkage that suits them best."""
         rows, outputs = self.scored, self.target.outputs
         table = self.table if len(rows) == len(self.table) else self.table[rows]

@@ -12,6 +12,7 @@ from ntangle._errors import InputError
 from ntangle._words import listed
 
 NAME_HEADINGS = ("name", "label", "region", "structure")
+"""The headings under which an attribute is taken to name the nodes."""
 MOST_BLOCKS = 15
 """An attribute with more values than this makes blocks too thin to name along a matrix."""
 
@@ -37,7 +38,10 @@ def with_atlas(attributes: pd.DataFrame, atlas: pd.DataFrame) -> pd.DataFrame:
 
 
 def names_of(attributes: pd.DataFrame, column: Hashable | None) -> pd.Series[str] | None:
-    """From the given column, or else from one with a usual heading. A name that recurs gets its node's id."""
+    """The nodes' names, from the given column or else from one with a usual heading.
+
+    A name that several nodes share is followed by each one's id.
+    """
     if column is None:
         column = next((one for one in attributes if str(one).casefold() in NAME_HEADINGS), None)
         if column is None or attributes[column].nunique() < len(attributes) / 4:

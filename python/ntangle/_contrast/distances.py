@@ -1,4 +1,15 @@
-"""Whether groups differ under a distance, in their middles or in their spreads, and by how much."""
+"""Whether groups differ under a distance, in their middles or in their spreads, and by how much.
+
+Method. The middles are compared by distance-based redundancy analysis and the spreads by PERMDISP, both from
+``ntangle._inference``, and the two tests are combined. Each pair of groups is tested in the same way, and the
+pairs are corrected by the largest standardised statistic of each draw. The effect of a pair is a multivariate
+Cohen's d, with an interval from the noncentral F distribution.
+
+Assumptions. The tests assume what their draws do. The interval also assumes independent networks or groups,
+which are roughly normal about their middles.
+
+Cost. Each test takes time in proportion to the draws times the square of the number of its networks.
+"""
 
 from __future__ import annotations
 
@@ -15,14 +26,16 @@ from ntangle._inference import algebra
 from ntangle._inference.algebra import Floats
 from ntangle._inference.corrections import familywise, qvalues
 from ntangle._inference.design import Shuffles
-from ntangle._inference.outcome import Drawn, verdict
-from ntangle._inference.space import ROUNDING, Space
+from ntangle._inference.outcome import NullDistribution, combine_tests
+from ntangle._inference.space import ROUNDING, DistanceSpace
 from ntangle._inference.spread import spread_test
 from ntangle._progress import progress
 
 CONFIDENCE = 0.95
+"""The level of the interval of an effect."""
 POWER_STEPS = 40
-"""Of the power method. The longest axis only sets the width of an interval, so a few digits are enough."""
+"""The steps of the power method for the longest axis. It only sets the width of an interval, so a few digits
+are enough."""
 MOST_NONCENTRALITY = 1000
 """Past this, the series of the noncentral F distribution grows long, and an approximation is as good."""
 SCORE_TIE = 1e-4
@@ -33,19 +46,22 @@ PAIR_COLUMNS = (
 )
 
 
-class Difference(NamedTuple):
+class OverallTest(NamedTuple):
+    """The overall test of the labels."""
+
     pvalue: float
-    """For a difference of either kind."""
+    """The p-value for a difference of either kind."""
     pvalue_location: float
     pvalue_spread: float
     r2: float
     """The adjusted share of the squared distances that the labels add to the covariates."""
     spreads: Floats
     """For each level, the mean distance of its networks from their middle."""
-    drawn: list[Drawn]
+    drawn: list[NullDistribution]
 
 
-def difference(question: Question, space: Space, shuffles: Shuffles) -> Difference:
+def difference(question: Question, space: DistanceSpace, shuffles: Shuffles) -> OverallTest:
+    """Tests the labels for a difference in location and, if they are groups, in spread."""
     layout = question.layout()
     location = space.test(question.designs(), shuffles)
     drawn, of_spread, spreads = list(location.drawn), math.nan, np.empty(0)
@@ -54,18 +70,21 @@ def difference(question: Question, space: Space, shuffles: Shuffles) -> Differen
         drawn, of_spread, spreads = [*drawn, *spread.drawn], spread.pvalue, spread.spreads
     free = layout.free(question.values)
     r2 = space.r2(question.with_lines(free) if question.rests_on_lines else free)
-    return Difference(verdict(drawn).pvalue, location.pvalue, of_spread, r2, spreads, drawn)
+    return OverallTest(combine_tests(drawn).pvalue, location.pvalue, of_spread, r2, spreads, drawn)
 
 
 def pairs(question: Question, distances: Floats, shuffles: Shuffles) -> pd.DataFrame:
-    """Each pair of levels is tested on its own networks, with draws of its own."""
+    """The table of the pairs of levels. Each pair is tested on its own networks, with draws of its own."""
     rows: list[dict[str, Any]] = []
     scores = []
     chosen = list(combinations(question.levels, 2))
     with progress("Testing pairs") as report:
         for number, (a, b) in enumerate(chosen):
             kept = question.labels.isin([a, b]).to_numpy()
-            pair, space = question.take(kept), Space(algebra.submatrix(distances, np.flatnonzero(kept)))
+            pair, space = (
+                question.take(kept),
+                DistanceSpace(algebra.submatrix(distances, np.flatnonzero(kept))),
+            )
             row: dict[str, Any] = {"a": a, "b": b}
             found = difference(pair, space, shuffles._replace(seed=(shuffles.seed + number) % 2**64))
             if found.drawn:
@@ -85,7 +104,7 @@ def pairs(question: Question, distances: Floats, shuffles: Shuffles) -> pd.DataF
     return table
 
 
-def _standard_scores(drawn: list[Drawn], shuffles: Shuffles) -> Floats:
+def _standard_scores(drawn: list[NullDistribution], shuffles: Shuffles) -> Floats:
     """For each draw, the highest of the statistics, in standard deviations of the draws.
 
     Ranks would do as well for a few pairs. With many, the least p-value of all would be tied among the draws.
@@ -100,7 +119,7 @@ def _standard_scores(drawn: list[Drawn], shuffles: Shuffles) -> Floats:
     return np.asarray(np.max(scores, axis=0))
 
 
-def _effect(pair: Question, space: Space) -> tuple[float, float, float]:
+def _effect(pair: Question, space: DistanceSpace) -> tuple[float, float, float]:
     """The distance between the two middles, over the root mean square distance of a network from its own.
 
     On one axis this is Cohen's d. What chance alone would put between the middles is taken off, with each
@@ -136,7 +155,7 @@ def _effect(pair: Question, space: Space) -> tuple[float, float, float]:
 
 
 def _noncentrality(ratio: float, axes: float, freedom: float, chance: float) -> float:
-    """The noncentrality an axis at which the F ratio falls below the observed one with this chance."""
+    """The noncentrality for each axis at which an F ratio falls below the observed one with this chance."""
     from scipy.optimize import brentq
 
     def excess(each: float) -> float:
@@ -151,6 +170,7 @@ def _noncentrality(ratio: float, axes: float, freedom: float, chance: float) -> 
 
 
 def _largest_eigenvalue(matrix: Floats) -> float:
+    """The size of the largest eigenvalue of a symmetric matrix, by the power method."""
     vector = matrix[np.abs(matrix.diagonal()).argmax()]
     for _ in range(POWER_STEPS):
         vector = algebra.product(matrix, vector / np.linalg.norm(vector))

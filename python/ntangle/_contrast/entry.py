@@ -1,4 +1,4 @@
-"""``nt.contrast``."""
+"""``nt.contrast``: checks the options, and matches the labels and covariates to the networks."""
 
 from __future__ import annotations
 
@@ -197,6 +197,7 @@ def contrast(
 
 
 def _sizes(source: Networks | Comparison) -> pd.DataFrame:
+    """The size and density of each network, for use as covariates."""
     import pandas as pd
 
     if isinstance(source, Comparison) and not source.has_networks:
@@ -211,6 +212,7 @@ def _least_pvalue(design: Design, shuffles: Shuffles) -> float:
 
 
 def _warn_if_powerless(design: Design, shuffles: Shuffles) -> None:
+    """Warns if there are so few draws, or so few networks, that no p-value can be significant."""
     least = 1 / (shuffles.permutations + 1)
     if least > SIGNIFICANT:
         _checks.warn(

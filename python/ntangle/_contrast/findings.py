@@ -29,7 +29,7 @@ def findings(contrast: Contrast) -> list[str]:
 
 
 def _p(contrast: Contrast, value: float, name: str = "p") -> str:
-    """The least value that the permutations allow is only a bound."""
+    """Spells a p-value. The least value that the permutations allow is given as a bound."""
     is_least = math.isclose(value, 1 / (contrast.choices.shuffles.permutations + 1))
     return f"{name} {'≤' if is_least else '='} {value:.2g}"
 
@@ -113,6 +113,7 @@ def _pairs(contrast: Contrast) -> Iterator[str]:
 
 
 def _strongest(contrast: Contrast, rows: pd.DataFrame, names: Any, prefix: str = "") -> str:
+    """Names the first few rows of a table, each with its direction and its effect."""
     symbol = "d" if contrast.levels else "r"
     return listed(
         f"{name} ({direction}, {symbol} = {abs(effect) if contrast.levels else effect:.2f})"
@@ -198,6 +199,7 @@ def _subnetworks(contrast: Contrast) -> Iterator[str]:
 
 
 def _limits(contrast: Contrast) -> Iterator[str]:
+    """What the tests assumed, what they rest on, and what they left out."""
     design, groups = contrast.design, contrast.groups
     if groups is None and design.stratum.in_time:
         yield (

@@ -1,10 +1,20 @@
-"""The two nulls against which each response is judged. The larger of their p-values is kept.
+"""The null distributions against which each response is judged. The largest of their p-values is kept.
 
-Permuting the labels is right for any shape of distribution, such as sparse or heavy-tailed edges, if the
-networks are equally variable. Flipping the labels' signs is right for unequal variances, if the distributions
-are symmetric about a known middle. The more variable group would blur that middle, so the flips weigh each
-group by its precision. In both, the drawn labels are freed of the covariates again (Smith's method in Winkler
-et al. 2014; De Santis et al. 2022).
+Method. The labels are permuted, and their signs are flipped. Each drawn term is freed of the covariates again
+(Smith's method in Winkler et al.). For the flips, each group is weighed by its precision, or the more
+variable group would blur the middle about which signs are flipped. Snapshots that resemble their past are
+also permuted after *prewhitening*, which takes from each snapshot the part that the one before predicts.
+
+A response's statistic is its *share*: the partial R squared of the labels.
+
+Assumptions. Permutation is right for any shape of distribution, such as sparse or heavy-tailed edges, if the
+networks are equally variable. Flipping is right for unequal variances, if the distributions are symmetric.
+Prewhitening is right for a first-order autoregression. Keeping the largest p-value is valid if any one holds.
+
+Cost. Each null takes one product of the draws, the networks and the responses.
+
+Source. Winkler, Ridgway, Webster, Smith and Nichols (2014), Permutation inference for the general linear
+model, NeuroImage 92. Westfall and Young (1993), Resampling-Based Multiple Testing, Wiley.
 """
 
 from __future__ import annotations
@@ -39,8 +49,8 @@ LEAST_FREEDOM = 0.5
 """A group with fewer residual degrees of freedom shows nothing of its variance, and gets the others' mean."""
 
 
-class Null:
-    """One kind of null draw, and what it gives for the responses that are added to it."""
+class NullDraws:
+    """One kind of null draw, and the statistics that it gives for the responses that are added to it."""
 
     def __init__(
         self,
@@ -90,7 +100,10 @@ class Null:
         return np.concatenate(self._shares)
 
     def add(self, scaled: NDArray[np.float32], shares: Floats, threshold: float) -> None:
-        """Takes residuals of length 1, their shares, and the share above which an edge joins a subnetwork."""
+        """Tests more responses, which are given as residuals of length 1 with their observed shares.
+
+        ``threshold`` is the share above which an edge joins a subnetwork.
+        """
         if self._is_transformed:
             weighed = self._freed(self._transformed(scaled))
             weighed /= np.maximum(np.linalg.norm(weighed, axis=0), algebra.NO_LENGTH)
@@ -106,11 +119,11 @@ class Null:
         self._marks.append(marks.reshape(len(maxima), -1))
 
     def pvalues(self) -> tuple[Floats, Floats, Floats]:
-        """Uncorrected, corrected by the largest share of each draw, and as q-values.
+        """Each response's p-value, its family-wise p-value by the largest shares, and its q-value.
 
         At any share, the false discovery rate is the mean number of responses that a draw puts at or above
         it, over the number that the data do. A response's q-value is the least such rate at or below its own
-        share (Storey and Tibshirani 2001).
+        share (Storey and Tibshirani 2003, Statistical significance for genomewide studies, PNAS 100).
         """
         floors, draws = _floors(self.shares), len(self._maxima)
         order = np.argsort(floors)
@@ -147,31 +160,34 @@ class Null:
         return np.asarray(rows - weights * (summing @ rows / (summing @ weights))[blocks])
 
     def _freed(self, rows: Floats) -> Floats:
-        """Without the differences between blocks, and without the covariates."""
+        """The rows without the differences between blocks, and without the covariates."""
         rows = self._centred(rows)
         return rows - self._held @ (self._held.T @ rows) if self._held.size else rows
 
     def _orthonormal(self, terms: Floats) -> NDArray[np.float32]:
-        """Takes and gives draws x rank x rows."""
+        """Frees each drawn term and makes it orthonormal. Both arrays are by draw, column and row."""
         terms = self._freed(terms.reshape(-1, terms.shape[2]).T).T.reshape(terms.shape)
         lengths, directions = np.linalg.eigh(terms @ terms.swapaxes(1, 2))
         scales = np.where(lengths > algebra.NO_LENGTH, lengths, np.inf) ** -0.5
         return np.ascontiguousarray(scales[:, :, None] * directions.swapaxes(1, 2) @ terms, np.float32)
 
 
-def nulls(design: Design, shuffles: Shuffles, weights: Floats | None = None) -> list[Null]:
+def nulls(design: Design, shuffles: Shuffles, weights: Floats | None = None) -> list[NullDraws]:
     """Both kinds of null draw, or one where the other would add nothing."""
     if np.bincount(design.blocks).max() == 2:
         # Within pairs, a permutation is a flip.
-        return [Null(design, shuffles, flips=True)]
+        return [NullDraws(design, shuffles, flips=True)]
     leverage = np.square(design.term).sum(axis=1)
     if weights is None and not design.flips and np.ptp(leverage) < algebra.NO_LENGTH:
         # In groups of one size and one variance, flips only deal the networks out again, as permutations do.
-        return [Null(design, shuffles, flips=False)]
-    return [Null(design, shuffles, flips=False), Null(design, shuffles, flips=True, weights=weights)]
+        return [NullDraws(design, shuffles, flips=False)]
+    return [
+        NullDraws(design, shuffles, flips=False),
+        NullDraws(design, shuffles, flips=True, weights=weights),
+    ]
 
 
-def serial_nulls(design: Design, shuffles: Shuffles, residuals: Floats) -> list[Null]:
+def serial_nulls(design: Design, shuffles: Shuffles, residuals: Floats) -> list[NullDraws]:
     """Permutations after prewhitening, if the rows are snapshots whose responses resemble their past."""
     if not design.stratum.in_time:
         return []
@@ -187,7 +203,7 @@ def serial_nulls(design: Design, shuffles: Shuffles, residuals: Floats) -> list[
     # Each column that was fitted takes some of the correlation with it, which is added back.
     fitted = len(noise) - design.freedom
     memory = min(memory + fitted * (1 + memory) / len(noise), MOST_MEMORY)
-    return [Null(design, shuffles, flips=False, memory=memory)] if memory > 0 else []
+    return [NullDraws(design, shuffles, flips=False, memory=memory)] if memory > 0 else []
 
 
 def precisions(design: Design, residuals: Floats, bins: Codes) -> Floats | None:
@@ -211,5 +227,5 @@ def precisions(design: Design, residuals: Floats, bins: Codes) -> Floats | None:
 
 
 def _floors(shares: Floats) -> NDArray[np.float32]:
-    """The least share that ties with each."""
+    """For each share, the least value that counts as tied with it."""
     return np.square(np.maximum(np.sqrt(shares) - TIE, 0)).astype(np.float32)

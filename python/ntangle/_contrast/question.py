@@ -27,13 +27,15 @@ LabelKind = Literal["category", "number"]
 MOST_CODES = 8
 """Whole numbers with no more values than this, each of them repeated, are taken as the codes of groups."""
 MOST_LEVELS = 30
-"""Every pair of groups is tested, and 30 groups make 435 pairs."""
+"""The most groups that are compared. Every pair of them is tested, and 30 groups make 435 pairs."""
 
 
 @dataclass(frozen=True, eq=False)
 class Question:
+    """The labels, covariates and groups of the networks that take part in a contrast."""
+
     labels: pd.Series[Any]
-    """By network name: a pandas category in the order of its levels, or floats."""
+    """The labels by network name, as floats or as a pandas category whose levels are in order."""
     covariates: pd.DataFrame
     groups: Groups | None
     times: NDArray[np.intp] | None
@@ -64,6 +66,7 @@ class Question:
         )
 
     def layout(self, more: Controls | None = None) -> Layout:
+        """How the networks are related and what is held fixed, with any ``more`` controls."""
         controls = (more or Controls()) + self.controls
         held = controls if controls.numbers or controls.levels else None
         return Layout(len(self.labels), self.groups, held, self.times)
@@ -161,6 +164,7 @@ def ask(
 
 
 def _typed_labels(labels: pd.Series[Any], kind: LabelKind | None) -> pd.Series[Any]:
+    """The labels as floats, or as a category whose levels are sorted unless they came with an order."""
     # No heading is passed, so that a column such as "group" or "code" can still be asked for as a number.
     typed = columns.typed("labels" if kind == "number" else labels.name, labels, kind == "category")
     if typed.dtype.kind == "f" and kind is None:
@@ -235,6 +239,7 @@ def _testable(question: Question) -> Question:
 
 
 def _why_untestable(question: Question) -> str:
+    """The message for a question that has no design."""
     if question.groups is not None and question.groups.origin == "cumulative":
         return (
             f"{question.groups.statement}, and no test is valid; cut the log into windows that do not overlap"

@@ -1,7 +1,12 @@
 """One linear model fitted to each of many responses: features, nodes' strengths, or edges' weights.
 
-The statistic is the ordinary t or F of the labels, with the covariates held fixed. Responses are taken a
-stripe of columns at a time, so that only the table itself is ever whole in memory.
+Method. The statistic is the ordinary t or F of the labels, with the covariates held fixed, and its p-values
+come from the draws of ``nulls``. Numeric covariates are straight lines unless the responses show a bend.
+
+Assumptions. They are those of the draws. A missing value is taken to say nothing about the label.
+
+Cost. Time is in proportion to the draws times the networks times the responses, also where most values are 0.
+Responses are taken a stripe of columns at a time, so that only the table itself is ever whole in memory.
 """
 
 from __future__ import annotations
@@ -18,7 +23,7 @@ from numpy.typing import NDArray
 from scipy import special
 
 from ntangle import _core
-from ntangle._contrast.nulls import Null, nulls, precisions, serial_nulls
+from ntangle._contrast.nulls import NullDraws, nulls, precisions, serial_nulls
 from ntangle._contrast.question import Question
 from ntangle._errors import LimitError
 from ntangle._inference import algebra
@@ -29,7 +34,7 @@ from ntangle._progress import progress
 STRIPE_CELLS = 1 << 19
 """Responses are fitted in stripes of about so many values, which stay in the cache."""
 SAMPLED = 2048
-"""So many responses, evenly spaced, give the groups' variances to within a few percent."""
+"""The groups' variances are estimated from this many evenly spaced responses, to within a few percent."""
 MOST_BINS, FEWEST_IN_A_BIN = 20, 4
 """The variance may change with a number, so its range is cut into bins that hold equally many networks."""
 CONSTANT = 1e-20
@@ -39,16 +44,20 @@ BEND_CHANCE = 0.005
 FILLING_STEPS = 30
 """Rounds of replacing missing values by fitted ones. Each shrinks the error by about the share missing."""
 MOST_BYTES, MOST_STEPS = 4 << 30, 1e14
-"""For the null draws and their marks, and for the products. The second is about an hour on one core."""
+"""The limits on the memory for the null draws, and on the multiplications. The second is about an hour on one
+core."""
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class ResponseTests:
+    """The tests of all the responses."""
+
     table: pd.DataFrame
     """A row for each response, in order."""
     passing: NDArray[np.bool_]
-    """Which responses pass the threshold, both with the groups weighed by their precision and without."""
-    nulls: list[Null]
+    """Which responses pass the threshold under every null, since a null may weigh or prewhiten the
+    networks."""
+    nulls: list[NullDraws]
 
 
 def fit(
@@ -58,9 +67,12 @@ def fit(
     shuffles: Shuffles,
     *,
     threshold: float = np.inf,
-) -> Fitted:
-    """``responses`` is a dense or sparse matrix with a row for each network. NaN is a missing value."""
-    model = _Model(question, design)
+) -> ResponseTests:
+    """Tests the labels on each column of ``responses``.
+
+    That is a dense or sparse matrix with a row for each network, in which NaN is a missing value.
+    """
+    model = _LinearModel(question, design)
     _check_size(design, responses.shape[1], shuffles.permutations)
     _, sample = next(_stripes(responses[:, :: math.ceil(responses.shape[1] / SAMPLED)], whole=True))
     residuals = model.describe(sample)[2].astype(float)
@@ -78,7 +90,7 @@ def fit(
     pvalues = np.max([null.pvalues() for null in drawn], axis=0)
     columns |= zip(("pvalue", "pvalue_fwer", "qvalue"), pvalues, strict=True)
     passing = np.all([null.shares > level for null in drawn], axis=0)
-    return Fitted(_with_direction(pd.DataFrame(columns, copy=False), question), passing, drawn)
+    return ResponseTests(_with_direction(pd.DataFrame(columns, copy=False), question), passing, drawn)
 
 
 def simplest_design(question: Question, responses: Any) -> Design:
@@ -124,7 +136,9 @@ def critical_statistic(design: Design, chance: float) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class _Model:
+class _LinearModel:
+    """The linear model of the labels and covariates, which describes a stripe of responses at a time."""
+
     question: Question
     design: Design
 
@@ -172,6 +186,7 @@ class _Model:
         return algebra.codes((algebra.ranks(rows[:, 0]) - 1) * count // len(rows))
 
     def _means(self, stripe: Floats) -> dict[str, Floats]:
+        """Each level's mean of each response, over the values that are not missing."""
         members = self._columns.T
         means = members @ stripe / members.sum(axis=1, keepdims=True)
         if (gaps := np.isnan(means).any(axis=0)).any():
@@ -188,13 +203,16 @@ class _Model:
 
     @cached_property
     def _coefficients(self) -> Floats:
-        """Gives the slope, or each level's offset, from a response's residuals."""
+        """The matrix that gives the slope, or each level's offset, from a response's residuals."""
         term = self.design.term
         return np.linalg.pinv(term.T @ self.design.reduce(self._columns)) @ term.T
 
 
 def _stripes(responses: Any, *, whole: bool = False) -> Iterator[tuple[float, Floats]]:
-    """Some columns at a time, in whole words of marks, with the share that is then done."""
+    """Dense runs of columns, each with the share of all the columns that is then done.
+
+    The kernel packs 16 responses into a word of marks, so every run but the last is a multiple of 16 wide.
+    """
     rows, count = responses.shape
     step = count if whole else _core.contrast.LANES * max(STRIPE_CELLS // (_core.contrast.LANES * rows), 1)
     for start in range(0, count, step):
@@ -204,7 +222,7 @@ def _stripes(responses: Any, *, whole: bool = False) -> Iterator[tuple[float, Fl
 
 
 def _filled(stripe: Floats, design: Design) -> Floats:
-    """Missing values take those that the covariates and the groups predict, so they speak for no label."""
+    """Replaces missing values by those that the covariates and groups predict, which favour no label."""
     missing = np.isnan(stripe)
     if not (gaps := missing.any(axis=0)).any():
         return stripe
@@ -233,6 +251,7 @@ def _with_direction(table: pd.DataFrame, question: Question) -> pd.DataFrame:
 
 
 def _check_size(design: Design, responses: int, permutations: int) -> None:
+    """Refuses a test that would take too much memory or time."""
     cells = (permutations + 1) * design.rank * len(design.blocks)
     needed = 2 * (4 * cells + (permutations + 1) * responses / 4)
     if needed > MOST_BYTES or 2 * cells * responses > MOST_STEPS:
@@ -248,6 +267,6 @@ def _squares(columns: Floats) -> Floats:
 
 
 def _ratio(above: Floats, below: Floats) -> Floats:
-    """Zero over anything is zero, and anything else over zero is infinite."""
+    """A quotient in which 0 over anything is 0, and anything else over 0 is infinite."""
     with np.errstate(divide="ignore"):
         return np.divide(above, below, out=np.zeros_like(above), where=above != 0)

@@ -24,7 +24,7 @@ from ntangle._inference.algebra import Floats
 from ntangle._inference.controls import Controls
 from ntangle._inference.design import LEAST_LEFT, Design, Shuffles
 from ntangle._inference.groups import Groups
-from ntangle._inference.space import Space
+from ntangle._inference.space import DistanceSpace
 from ntangle._input.paths import natural_key
 from ntangle._interactive import hiding, notebook_html
 from ntangle._metrics import metric_named
@@ -36,7 +36,8 @@ THRESHOLD_CHANCE = 0.001
 """By default an edge joins a subnetwork if a normal edge with no effect would differ so much with this
 chance. Chance then links too few nodes to form a giant component, in networks of up to about 1,000 nodes."""
 LEAST_OVERLAP = 0.05
-"""Networks share almost no ids if another network has a given node with a smaller chance than this."""
+"""Tables of nodes and edges are refused if another network has a given node with a smaller chance than this,
+since there is then almost nothing to compare."""
 HELD_COLUMNS = ("direction", "effect", "statistic", "pvalue", "pvalue_fwer", "qvalue")
 """The columns of the table of features that are given again with size and density held fixed."""
 
@@ -196,17 +197,20 @@ class Contrast:
 
     @property
     def pvalue(self) -> float:
-        """For any difference between the groups, in their middles or their spreads."""
+        """The p-value for any difference between the groups, in their middles or their spreads."""
         return self._overall.pvalue
 
     @property
     def pvalue_location(self) -> float:
-        """For a difference in the groups' middles alone, or for a trend with a number."""
+        """The p-value for a difference in the groups' middles alone, or for a trend with a number."""
         return self._overall.pvalue_location
 
     @property
     def pvalue_spread(self) -> float:
-        """For a difference in how much the groups vary. It is NaN for a number, or for groups under four."""
+        """The p-value for a difference in how much the groups vary.
+
+        It is NaN for a number, and unless two groups have four networks or more.
+        """
         return self._overall.pvalue_spread
 
     @property
@@ -340,6 +344,7 @@ class Contrast:
         return notebook_html(self, self.notes(), self.pairs if self.levels else None)
 
     def _weighted_distance(self, metric: str) -> bool | None:
+        """The value of ``weighted=`` with which the metric follows the tables in using weights or not."""
         if self._choices.weighted is not None or metric_named(metric).weights == "none":
             return self._choices.weighted
         return self.weighted or (False if metric_named(metric).weights == "always" else None)
@@ -350,10 +355,10 @@ class Contrast:
         return self.comparison.pairs().square(rows)
 
     @cached_property
-    def _overall(self) -> distances.Difference:
+    def _overall(self) -> distances.OverallTest:
         square = self._square
         with one_blas_thread():
-            return distances.difference(self._question, Space(square), self._choices.shuffles)
+            return distances.difference(self._question, DistanceSpace(square), self._choices.shuffles)
 
     @cached_property
     def _alignment(self) -> Alignment:
@@ -388,7 +393,7 @@ class Contrast:
         subnetworks = _subnetworks(sizes[order], pvalues, numbers, pairs[passing], ids)
         return _strongest_first(edges).reset_index(drop=True), subnetworks, threshold
 
-    def _fit(self, values: Floats) -> responses.Fitted:
+    def _fit(self, values: Floats) -> responses.ResponseTests:
         design = responses.simplest_design(self._question, values)
         return responses.fit(self._question, design, values, self._choices.shuffles)
 
@@ -423,7 +428,7 @@ def _subnetworks(
     pairs: NDArray[np.uint32],
     ids: NDArray[Any],
 ) -> pd.DataFrame:
-    """``numbers`` gives the subnetwork of each of ``pairs``."""
+    """The table of subnetworks. ``numbers`` gives the subnetwork of each of ``pairs``."""
     members = np.unique(np.column_stack([numbers.repeat(2), pairs.ravel()]), axis=0)
     nodes = np.split(ids[members[:, 1]], np.flatnonzero(np.diff(members[:, 0])) + 1)[: len(sizes)]
     columns = {

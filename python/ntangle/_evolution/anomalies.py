@@ -1,9 +1,14 @@
 """Single snapshots that stand out from their peers.
 
-A snapshot's peers are the nearest ones on each side, within its regime. It stands out by as much as it lies
-outside the range from the median of the earlier peers to that of the later ones, so a step or a trend makes
-no anomaly. Under a rhythm it must stand out twice: from its neighbours once the rhythm is removed, and from
-the same phase of the nearest cycles.
+Method. A snapshot's *peers* are the nearest snapshots on each side, within its regime. On each track (see
+``tracks``), it stands out by as much as it lies outside the range from the median of the earlier peers to
+that of the later ones, so a step or a trend makes no anomaly. That distance is scored in robust standard
+deviations, as in Hampel's filter. Under a rhythm a snapshot must stand out twice: from its neighbours once
+the rhythm is removed, and from the same phase of the nearest cycles.
+
+Assumptions. Anomalies are rare, and the noise has tails no heavier than exponential.
+
+Cost. Time grows about in proportion to the snapshots.
 """
 
 from __future__ import annotations
@@ -18,30 +23,40 @@ from ntangle._evolution.rhythm import CYCLES, Phases
 from ntangle._evolution.tracks import VOLUME, Floats, Mask, Rows, Tracks, independent, noise
 
 FEWEST = 6
-"""The fewest snapshots among which one can stand out."""
+"""The fewest snapshots among which one can stand out. It needs five peers to be compared with."""
 LEAST_SCORE = 5.0
-"""In standard deviations. Short series, and those with heavy tails, need more."""
+"""The least score of an anomaly, in standard deviations. Short series, and those with heavy tails, need
+more."""
 
 _PEERS = 5
-"""On each side. Their median ignores two other anomalies."""
+"""The number of peers on each side. The median of five is not moved by two other anomalies among them."""
 _RARE_GAPS = 0.2
-"""Gaps are part of the pattern where more than this share of like snapshots are gaps."""
+"""An empty snapshot is ordinary, and serves as a peer, if more than this share of the snapshots in like
+phases are empty."""
 _STRUCTURE_NOISE = 0.4
-"""Divided by the root of its number of links, this is the least noise of a network's structure."""
+"""Small networks vary more. So the noise of a snapshot's structure is taken to be at least this number over
+the square root of its links."""
 _PER_LINKS = 0.2
-"""More links make denser subgraphs. So noise is at least this times the log of links over usual links."""
+"""More links make denser subgraphs, and that alone is not an unusual structure. So the noise is also at least
+this number times the logarithm of the snapshot's links over the usual number."""
+
+_TAIL_QUANTILES = 0.7, 0.9
+"""The tail of the noise is fitted through these quantiles of the sizes of the residuals. They are far
+enough out to see the tail, and not so far that the anomalies themselves set them."""
 
 
 class Anomaly(NamedTuple):
+    """One snapshot that stands out."""
+
     row: int
     kind: str
     score: float
-    """In standard deviations of the noise."""
+    """How far it stands out, in standard deviations of the noise."""
     usual_links: float
 
 
 class _Scores(NamedTuple):
-    """By snapshot and track, with NaN where a snapshot has too few peers."""
+    """Arrays by snapshot and track, with NaN where a snapshot has too few peers."""
 
     scores: Floats
     margins: Floats
@@ -52,12 +67,15 @@ class _Scores(NamedTuple):
 def find_anomalies(
     tracks: Tracks, phases: Phases, whole: Mask, changes: Sequence[int], alpha: float
 ) -> list[Anomaly]:
-    """``changes`` gives the first snapshot of each new regime."""
+    """The anomalies among the ``whole`` snapshots.
+
+    ``changes`` gives the first snapshot of each new regime.
+    """
     if len(tracks) < CYCLES * phases.period:
-        # Of two snapshots in one phase, neither is the odd one.
+        # With only two snapshots in a phase, nothing shows which is the odd one, so the rhythm is not used.
         phases = Phases.of(tracks, whole, None)
     regime = np.searchsorted(changes, np.arange(len(tracks)), side="right")
-    # Quiet phases are far noisier than busy ones, and are no guide to them.
+    # Quiet phases are far noisier than busy ones, so the two are judged apart.
     parts = [part for part in (whole & ~phases.quiet, whole & phases.quiet) if part.sum() >= FEWEST]
     return sorted(
         found for part in parts for found in _among(tracks, phases, part, regime, alpha / len(parts))
@@ -65,6 +83,7 @@ def find_anomalies(
 
 
 def _among(tracks: Tracks, phases: Phases, whole: Mask, regime: Rows, alpha: float) -> list[Anomaly]:
+    """The anomalies among some snapshots, first in their numbers of links and then in their structure."""
     empty = tracks.links == 0
     common_gaps = np.bincount(phases.pool, empty) > _RARE_GAPS * np.bincount(phases.pool)
     level = alpha / independent((tracks.values - phases.effects)[whole & ~empty])
@@ -107,7 +126,7 @@ def _among(tracks: Tracks, phases: Phases, whole: Mask, regime: Rows, alpha: flo
 
 
 def _score(values: Floats, group: Rows, peers: Mask, pool: Rows, floors: Floats, level: float) -> _Scores:
-    """Against the nearest ``peers`` of the same ``group``, with the noise of the same ``pool``."""
+    """Scores each row against the nearest ``peers`` of its ``group``, with the noise of its ``pool``."""
     (before, movement_before), (after, movement_after) = _sides(values, group, peers)
     one_sided = np.isnan(before) | np.isnan(after)
     low, high = np.fmin(before, after), np.fmax(before, after)
@@ -128,7 +147,10 @@ def _score(values: Floats, group: Rows, peers: Mask, pool: Rows, floors: Floats,
 
 
 def _sides(values: Floats, group: Rows, peers: Mask) -> list[tuple[Floats, Floats]]:
-    """Before and after each snapshot, the median of its peers and their median step, or NaN without two."""
+    """The median of each snapshot's earlier peers and their median step, and then those of its later peers.
+
+    Both are NaN on a side with fewer than two peers.
+    """
     order = np.argsort(group, kind="stable")
     # The peers are laid out in a line, with enough blanks between the groups to keep them apart.
     ranks = np.unique(group[order], return_inverse=True)[1]
@@ -142,7 +164,7 @@ def _sides(values: Floats, group: Rows, peers: Mask) -> list[tuple[Floats, Float
 
 
 def _medians(windows: Floats, fewest: int) -> Floats:
-    """Of the numbers along the last axis. NumPy's own ``nanmedian`` is many times slower."""
+    """The median of the numbers along the last axis. NumPy's own ``nanmedian`` is many times slower."""
     ordered = np.sort(windows, axis=2)
     counts = (~np.isnan(ordered)).sum(axis=2, keepdims=True)
     middle = np.take_along_axis(ordered, np.concatenate([(counts - 1) // 2, counts // 2], axis=2), axis=2)
@@ -159,5 +181,7 @@ def _thresholds(sizes: Floats, level: float) -> Floats:
     # A scale from quantiles is about as precise as a standard deviation from half as many values.
     normal = max(LEAST_SCORE, -stdtrit(count / 2, level / count / 2))
     # An exponential tail through the upper quantiles covers series in which large values are common.
-    lower, upper = np.quantile(sizes, [0.7, 0.9], axis=0, method="lower")
-    return np.asarray(np.maximum(normal, upper + (upper - lower) / np.log(3) * np.log(0.1 * count / level)))
+    lower, upper = np.quantile(sizes, _TAIL_QUANTILES, axis=0, method="lower")
+    above_lower, above_upper = 1 - np.array(_TAIL_QUANTILES)
+    decay = (upper - lower) / np.log(above_lower / above_upper)
+    return np.asarray(np.maximum(normal, upper + decay * np.log(above_upper * count / level)))

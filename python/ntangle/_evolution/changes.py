@@ -1,12 +1,20 @@
 """Change points: where the structure moves to a new level and stays there.
 
-Snapshots are often edits of the one before, so a steady series wanders. Each track is therefore fitted with
-and without change points, under noise whose memory is fitted too, and a change must raise the likelihood by
-more than a steady series of any memory is likely to. The regimes are then searched again, and each change
-is confirmed and placed between its neighbours.
+Method. Snapshots are often edits of the one before, so a steady series wanders. Each track (see ``tracks``)
+is therefore fitted with and without change points, under autoregressive noise whose correlation, or *memory*,
+is fitted too. A change's *gain* is the fall in deviance that it brings, so this is a likelihood-ratio test.
+The gain must exceed what a steady series of any memory is likely to show, and what a smooth trend gains. The
+regimes are then searched again, and each change is confirmed and placed between its neighbours.
 
 One track can hardly tell a few steps from a long memory, but all tracks together can. If they show that the
-snapshots are nearly independent, plain steps are also sought under noise that has no memory.
+snapshots are nearly independent, steps are also sought under noise that has no memory.
+
+Assumptions. Within a regime the noise is a roughly normal first-order autoregression, once its scale is
+allowed for and single spikes are clipped. The critical values come from simulation, so p-values are
+approximate. ``benches/calibration`` measures the false alarms where these assumptions fail.
+
+Cost. Rust fits the regimes. The time grows about in proportion to the snapshots, for each round of the
+search.
 """
 
 from __future__ import annotations
@@ -21,58 +29,79 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ntangle._core import evolution as core
 from ntangle._evolution.rhythm import Phases
-from ntangle._evolution.tracks import VOLUME, Floats, Mask, Rows, Tracks, independent, noise
+from ntangle._evolution.tracks import USUAL_QUANTILE, VOLUME, Floats, Mask, Rows, Tracks, independent, noise
 
 SHORTEST = core.SHORTEST_REGIME
 """The fewest snapshots in a regime."""
 
 _GAIN_AT_5, _GAIN_SCALE, _GAIN_GROWTH = 13.0, 2.6, 150
-"""The best cut of a steady track lowers its deviance by more than the first number in 5% of series, and each
-further 2.6 makes that e times rarer. Past 150 snapshots the chance grows with their number. These were
+"""The critical values of the gain. The best cut of a steady track gains more than 13 in 5% of series, and
+each further 2.6 makes that e times rarer. Past 150 snapshots the chance grows with their number. These were
 set near the worst case of Gaussian autoregressions with correlations from 0 to 0.95, of 6 to 1,000 values."""
 _SEPARATION = 4.0
-"""The standard errors by which two regimes must differ. A jump to the same level is no change."""
+"""The standard errors by which two regimes must differ. A jump that soon returns to the old level may have a
+high gain, but is no change."""
 _SHOWS = 3.0
 """The standard errors by which a change must move a share, to show at that size."""
 _CURVE_COST = 4.0
-"""In deviance, what a smooth trend must gain over a constant to explain the series in its place."""
+"""The deviance that each term of a smooth trend must save before the trend can explain a series in place of a
+constant. It is about the 5% point of chi-squared with one degree of freedom."""
 _SPIKE = 2.5
-"""The standard deviations by which a snapshot may differ from its neighbours before it is pulled in."""
+"""A snapshot is clipped to lie within this many standard deviations of the median of its neighbours."""
 _ALIKE = 0.1
-"""A phase is usual if each of its tracks lies within this of the median phase."""
+"""A phase counts as usual if each of its tracks lies within this much of the median over the phases."""
 _CHANCE_RATIO = 1.4
-"""Noise that is measured on a few snapshots is often this much too high, which is not counted."""
+"""Noise that is measured on a few snapshots is often too high by this factor, by chance. So only the excess
+over it counts as higher noise."""
 _NEARBY = 21
-"""The snapshots around each one from which its noise is measured."""
+"""The local noise of a snapshot is measured on this many snapshots around it."""
 _FAR_APART = 100_000
-"""Across this many positions, no model of the noise remembers anything."""
+"""Positions are multiplied by this to fit noise without memory, since no correlation lasts across so many
+steps."""
 _LITTLE_MEMORY = 0.4
 """Snapshots are nearly independent if the correlation between neighbours is shown to be below this."""
 _MEMORY_DOUBT = 1.5
-"""The standard errors that are added to that correlation."""
+"""This many standard errors are added to the estimated correlation, to give an upper bound on it."""
 _ABOVE_SAMPLING = 3.0
-"""Noise shows its memory only if it is this many times that of sampling, which has none."""
+"""The noise of sampling has no memory and would hide that of the networks. So memory is judged only from
+variation that is this many times larger."""
 _STILL, _LIVELY = 0.25, 2 / 3
-"""A track is lively if over two thirds of its moves exceed a quarter of the noise of sampling."""
+"""A track is *lively* if over two thirds of its moves exceed a quarter of the noise of sampling. Only lively
+tracks show how long a move lasts."""
 _LARGE = 0.9
-"""The quantile of the numbers of links against which a snapshot counts as small."""
+"""A snapshot's noise is scaled by how small it is beside this quantile of the numbers of links."""
 _TINY, _TINY_DOUBT = 8, 2.0
 """In a series that grows, effects of size are too steep for any curve among networks with under an eighth of
 the most links. A step there needs twice the gain."""
 _PLAIN = 2.0
-"""In standard deviations, the least step that a slow wander hidden under fresh noise does not make."""
+"""The least step, in standard deviations, that counts under noise without memory. A slow wander that is
+hidden under fresh noise can make smaller ones."""
 _AGAINST_TREND = 0.75
 """A true trend is fitted worse by steps, so they need only this share of their cost to be preferred to one.
 Each step after the first needs half as much."""
 _USUAL_TAIL = 1.5
 """Noise comes in bursts if its steps have over this many times the kurtosis of a normal variable."""
 
+_REGIMES_LEVEL = 0.2
+"""The regimes of a series that has changes are searched at this share of the level between them, so that a
+real change does not bring false ones along."""
+_PLACING_ROUNDS = 3
+"""Under a rhythm, a change is placed again this many times. Each round can move it by half a cycle."""
+_COMPONENTS_SHARE = 3
+"""As many principal components as snapshots would look independent in any order. So memory is judged from one
+component for every so many degrees of freedom."""
+_PACE, _GROWTH = 2.0, 2.0
+"""A gradual change must make the tracks move this many times as fast, and a series counts as growing or
+shrinking if its links change by this factor. Both are judgements of what is plain in a figure."""
+
 
 class Change(NamedTuple):
+    """One change point."""
+
     row: int
-    """Of the first snapshot of the new regime."""
+    """The row of the first snapshot of the new regime."""
     shows: Mask
-    """For each size."""
+    """For each size, whether the change shows there."""
     strongest: int
     """The position of the size with the largest shift."""
     shift: float
@@ -81,7 +110,7 @@ class Change(NamedTuple):
 
 
 class _Cuts(NamedTuple):
-    """The best regimes of one track in a stretch."""
+    """The best way to cut one track into regimes, within a stretch of the series."""
 
     gain: float
     """The mean fall in deviance for each cut."""
@@ -90,14 +119,14 @@ class _Cuts(NamedTuple):
 
 
 def testable(tracks: Tracks, phases: Phases, whole: Mask) -> Rows:
-    """The snapshots whose structure is followed over time."""
+    """The rows that are tested for changes: whole snapshots with links, outside the quiet phases."""
     return np.flatnonzero(whole & (tracks.links > 0) & ~phases.quiet)
 
 
 def find_changes(
     tracks: Tracks, phases: Phases, rows: Rows, alpha: float, threads: int | None
 ) -> list[Change]:
-    """Among these rows, which come from :func:`testable`."""
+    """The change points among ``rows``, which come from :func:`testable`."""
     # A change may touch only the usual phases, such as the working days, and the others would then blur it.
     effects = phases.effects[rows, :VOLUME]
     apart = np.abs(effects - np.median(effects, axis=0)) if len(rows) else effects
@@ -106,12 +135,14 @@ def find_changes(
     for chosen in attempts:
         if len(chosen) < 2 * SHORTEST:
             continue
-        if changes := _Detector(tracks, phases, chosen, alpha / len(attempts), threads).changes():
+        if changes := _ChangeSearch(tracks, phases, chosen, alpha / len(attempts), threads).changes():
             return changes
     return []
 
 
-class _Detector:
+class _ChangeSearch:
+    """The search for change points, on tracks from which the rhythm and any spikes are removed."""
+
     def __init__(self, tracks: Tracks, phases: Phases, rows: Rows, alpha: float, threads: int | None) -> None:
         self._tracks, self._phases, self._rows, self._alpha = tracks, phases, rows, alpha
         self._threads = threads
@@ -121,7 +152,9 @@ class _Detector:
         smallness = np.maximum(np.sqrt(np.quantile(links, _LARGE) / links) / _CHANCE_RATIO, 1)
         # A series that repeats its snapshots exactly has no noise, however small they are.
         moves = np.abs(np.diff(tracks.values[rows], axis=0))
-        grain = moves.any(axis=1).mean() * np.quantile(tracks.grains[rows] / smallness, 0.75, axis=0)
+        grain = moves.any(axis=1).mean() * np.quantile(
+            tracks.grains[rows] / smallness, USUAL_QUANTILE, axis=0
+        )
 
         def prepared(grain: Floats) -> tuple[Floats, Floats, Floats]:
             floors = np.maximum(sampling, grain)
@@ -130,16 +163,18 @@ class _Detector:
 
         self._floors, self._scales, self._values = prepared(grain)
         self._chances = independent(self._values)
-        # Each phase has used up one value, for its usual level.
+        # Each phase has used one degree of freedom for its usual level, and this share of them is left.
         self._free = 1 - (len(np.unique(phases.phase[rows])) - 1) / len(rows)
-        # A track that usually stands still, as in a forest, shows nothing of how long its rare moves last.
+        # A track that usually stands still, as it does if the networks have no cycles, shows nothing of how
+        # long its rare moves last.
         lively = (moves[:, :VOLUME] > _STILL * sampling).mean(axis=0) > _LIVELY
         self._memory = self._shown_memory(lively) if lively.any() else 1.0
         if self._memory < _LITTLE_MEMORY:
-            # One link can pass for a step only if it lasts.
+            # One link more or less can pass for a step only if it lasts, so its grain counts for less here.
             self._floors, self._scales, self._values = prepared(grain * np.where(lively, self._memory, 1))
 
     def changes(self) -> list[Change]:
+        """The changes under noise with memory, or under noise without if that is justified and finds more."""
         found = self._search(forgetful=False)
         if self._memory < _LITTLE_MEMORY and len(plain := self._search(forgetful=True)) > len(found):
             return plain
@@ -155,11 +190,11 @@ class _Detector:
         cuts = cuts if steady - deviance > cost * len(cuts) else []
         regime = np.searchsorted(cuts, np.arange(count), "right")
         rest = (values.T - group_means(values.T, regime)) / scales.T / floors
-        # Each principal component is one more witness, unless it is mostly the noise of sampling.
-        # As many components as values would look independent whatever their order, so a third are taken.
+        # Each principal component is another series on which to judge the memory, unless it is mostly the
+        # noise of sampling.
         free = count - len(cuts) - 1
         components, lengths, _ = np.linalg.svd(rest, full_matrices=False)
-        components = components[:, lengths > _ABOVE_SAMPLING * np.sqrt(free)][:, : free // 3]
+        components = components[:, lengths > _ABOVE_SAMPLING * np.sqrt(free)][:, : free // _COMPONENTS_SHARE]
         if not components.size:
             return 1.0
         # This is von Neumann's ratio, whose mean is two for independent values.
@@ -168,7 +203,10 @@ class _Detector:
         return float(max(1 - ratio / 2 + _MEMORY_DOUBT * error, 0))
 
     def _search(self, forgetful: bool) -> list[Change]:
-        """If ``forgetful``, the noise is taken to have no memory."""
+        """Cuts the series, and then each regime, until no cut gains enough.
+
+        If ``forgetful``, the noise is taken to have no memory.
+        """
         length = len(self._rows)
         found: dict[int, float] = {}
         pending = [(0, length, self._alpha)]
@@ -179,13 +217,18 @@ class _Detector:
             if cuts is not None and cuts.gain > cost:
                 found |= dict.fromkeys(cuts.places, self._pvalue(cuts.gain, stop - start))
                 edges = [start, *cuts.places, stop]
-                # Regimes share a fifth of the level, so that a real change brings no false ones along.
-                pending += [(a, b, self._alpha * (b - a) / length / 5) for a, b in pairwise(edges)]
+                pending += [
+                    (a, b, _REGIMES_LEVEL * self._alpha * (b - a) / length) for a, b in pairwise(edges)
+                ]
         places = sorted(found)
         return self._confirmed([0, *places, length], [found[place] for place in places], forgetful)
 
     def _confirmed(self, edges: list[int], pvalues: list[float], forgetful: bool) -> list[Change]:
-        """Each change was found with others in view. It must hold between its neighbours, which place it."""
+        """Tests each change again on the stretch between its neighbours, and places it there.
+
+        ``edges`` holds the changes between 0 and the length of the series. The weakest change is dropped
+        until all that remain hold.
+        """
         single = cache(lambda start, stop: self._best(start, stop, 0, 1, forgetful))
         clock = self._tracks.positions[self._rows]
         clock = np.append(clock, clock[-1] + 1)
@@ -210,8 +253,7 @@ class _Detector:
             if cuts is not None:
                 pvalues[at - 1] = min(pvalues[at - 1], self._pvalue(cuts.gain, edges[at + 1] - edges[at - 1]))
                 place = cuts.places[0]
-                # Each round can move a change by half a cycle.
-                for _ in range(3 if self._phases.period > 1 and not cuts.gradual else 0):
+                for _ in range(_PLACING_ROUNDS if self._phases.period > 1 and not cuts.gradual else 0):
                     place = self._placed_by_phase(edges[at - 1], place, edges[at + 1])
                 if fits_cycles(edges[at - 1], place, edges[at + 1]):
                     edges[at] = place
@@ -221,15 +263,16 @@ class _Detector:
         return [change for change in described if change is not None]
 
     def _placed_by_phase(self, start: int, place: int, stop: int) -> int:
-        """A change may alter the rhythm too. So each snapshot near it goes to the side that it matches."""
+        """Places a change by giving each snapshot near it to the regime whose same phase it matches best.
+
+        That is needed because a change may alter the rhythm too.
+        """
         import pandas as pd
 
         rows, period = self._rows[start:stop], self._phases.period
         values, phase = self._tracks.values[rows, :VOLUME], self._phases.phase[rows]
-        near = (
-            np.abs(self._tracks.positions[rows] - self._tracks.positions[self._rows[place]] + 0.5)
-            < period / 2
-        )
+        positions = self._tracks.positions
+        near = np.abs(positions[rows] - positions[self._rows[place]] + 0.5) < period / 2
         later, errors = np.arange(start, stop) >= place, []
         for side in (~later & ~near, later & ~near):
             usual = pd.DataFrame(values[side]).groupby(phase[side]).median().reindex(phase).to_numpy()
@@ -242,10 +285,11 @@ class _Detector:
         return min(max(best, start + SHORTEST), stop - SHORTEST)
 
     def _pvalue(self, gain: float, length: int) -> float:
+        """The p-value of a gain in a stretch of this length, corrected for the number of tracks."""
         return float(0.05 * self._chances * np.exp((_gain_for(0.05, length) - gain) / _GAIN_SCALE))
 
     def _best(self, start: int, stop: int, cost: float, most: int, forgetful: bool) -> _Cuts | None:
-        """Of the track that gains most from up to ``most`` cuts, which cost ``cost`` each."""
+        """The cuts of the track that gains most from up to ``most`` of them, at ``cost`` each, or None."""
         if stop - start < 2 * SHORTEST:
             return None
         moving = np.flatnonzero(np.ptp(self._values[start:stop], axis=0) > self._floors)
@@ -299,10 +343,13 @@ class _Detector:
         before, after = np.linalg.norm(
             np.diff(self._values[place - 1 + np.array([-reach, 0, reach])], axis=0), axis=1
         )
-        return bool(after > 2 * before)
+        return bool(after > _PACE * before)
 
     def _describe(self, edges: Sequence[int], pvalue: float, gradual: bool) -> Change | None:
-        """None if the regimes on either side differ by no more than sampling could make them."""
+        """Says at which sizes a change shows, and by how much.
+
+        It gives None if the regimes on either side differ by no more than sampling could make them.
+        """
         start, place, stop = edges
         rows, split = self._rows[start:stop], place - start
         shares = self._tracks.shares_of(rows)
@@ -364,7 +411,7 @@ def _size_effects(positions: Rows, links: Rows) -> list[Floats]:
     line = smooth[:, :2] @ np.linalg.lstsq(smooth[:, :2] / links[:, None], np.ones(len(time)))[0]
     courses = [smooth @ np.linalg.lstsq(smooth, np.log(links))[0], np.log(line.clip(min=1))]
     growth = min(courses, key=lambda course: np.square(course - np.log(links)).sum())
-    if np.ptp(growth) <= np.log(2):
+    if np.ptp(growth) <= np.log(_GROWTH):
         return []
     inverse = np.exp(growth.min() - growth)
     curves = [[growth], [inverse], [inverse**2], [growth, inverse, inverse**2]]
@@ -394,7 +441,10 @@ def _scales(values: Floats, floors: Floats, pool: Rows, phase: Rows) -> Floats:
 
 
 def _without_spikes(values: Floats, scales: Floats, floors: Floats) -> Floats:
-    """One or two odd snapshots are no regime, and must not hide one. A running median keeps steps whole."""
+    """Clips the values to a band around their running median, which leaves steps whole.
+
+    One or two odd snapshots are no regime, and must not hide one.
+    """
     width = 2 * SHORTEST - 1
     medians = np.sort(sliding_window_view(values, width, axis=0), axis=2)[:, :, width // 2]
     medians = np.pad(medians, [(width // 2, width // 2), (0, 0)], "edge")

@@ -20,6 +20,8 @@ SECOND = 1_000_000
 MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+YEAR = 31_556_952 * SECOND
+"""The mean length of a Gregorian year, which is 365.2425 days."""
 
 OPEN = np.iinfo(np.int64).max
 """The end of a tie that outlasts its log."""
@@ -41,7 +43,7 @@ def time_zone(tz: object) -> tzinfo:
 
 
 def micros(moments: Any) -> Micros:
-    """Of a pandas index of times or durations."""
+    """A pandas index of times or durations, in microseconds."""
     return np.asarray(moments.as_unit("us").asi8)
 
 
@@ -57,8 +59,10 @@ def days_of_week(starts: pd.Index[Any]) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class WallClock:
+    """Converts between instants and what the clocks of a time zone read."""
+
     zone: tzinfo | None
-    """None if the times count from an unknown start."""
+    """The time zone, or None if the times count from an unknown start."""
 
     def stamps(self, instants: ArrayLike) -> pd.Index[Any]:
         """Timestamps in the zone, or durations without one."""
@@ -70,11 +74,16 @@ class WallClock:
         return pd.DatetimeIndex(values.view("M8[us]"), tz=UTC).tz_convert(self.zone)
 
     def wall(self, instants: ArrayLike) -> Micros:
+        """What the clock reads at each instant, in microseconds."""
         stamps: Any = self.stamps(instants)
         return micros(stamps if self.zone is None else stamps.tz_localize(None))
 
     def instants(self, wall: ArrayLike) -> Micros:
-        """A reading that comes twice is taken the first time, and one that is skipped moves forward."""
+        """The instant of each reading of the clock.
+
+        Around daylight saving, a reading that comes twice is taken the first time, and one that is skipped
+        moves forward.
+        """
         import pandas as pd
 
         values = np.asarray(wall, np.int64)

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ntangle._core import evolution as core
-from ntangle._evolution.events import Events, Portion
+from ntangle._evolution.events import Events, SnapshotEvents
 
 Counts = NDArray[np.int64]
 
 _LEAST_STRIDE = 1024
-"""Events between two checkpoints, so that a log of very few links does not get very many."""
+"""The fewest events between two checkpoints, so that a log with very few links does not get very many of
+them."""
 
 
 class WindowContents(ABC):
@@ -26,15 +27,15 @@ class WindowContents(ABC):
 
     @abstractmethod
     def part(self, first: int, stop: int) -> WindowContents:
-        """Of some of the snapshots. It holds views, and little that they do not need."""
+        """The contents of the snapshots from ``first`` up to ``stop``, as views of what they need."""
 
     @abstractmethod
-    def pieces(self) -> list[Portion]:
-        """One for each snapshot."""
+    def pieces(self) -> list[SnapshotEvents]:
+        """The events of each snapshot."""
 
 
 @dataclass(frozen=True, eq=False)
-class Stretches(WindowContents):
+class EventRanges(WindowContents):
     """Each snapshot is the events from its start to its stop."""
 
     events: Events
@@ -44,14 +45,14 @@ class Stretches(WindowContents):
     def sizes(self) -> Counts:
         return self.stops - self.starts
 
-    def part(self, first: int, stop: int) -> Stretches:
+    def part(self, first: int, stop: int) -> EventRanges:
         starts, stops = self.starts[first:stop], self.stops[first:stop]
         low = int(starts.min())
-        return Stretches(self.events.part(low, int(stops.max())), starts - low, stops - low)
+        return EventRanges(self.events.part(low, int(stops.max())), starts - low, stops - low)
 
-    def pieces(self) -> list[Portion]:
+    def pieces(self) -> list[SnapshotEvents]:
         return [
-            Portion(self.events.part(*ends))
+            SnapshotEvents(self.events.part(*ends))
             for ends in zip(self.starts.tolist(), self.stops.tolist(), strict=True)
         ]
 
@@ -96,7 +97,7 @@ class RunningCounts(WindowContents):
             self.links[: held[-1]], link_of, checkpoints, self.stride, held, stops - low * self.stride
         )
 
-    def pieces(self) -> list[Portion]:
+    def pieces(self) -> list[SnapshotEvents]:
         pieces = []
         for held, stop in zip(self.held.tolist(), self.stops.tolist(), strict=True):
             row = stop // self.stride
@@ -104,20 +105,20 @@ class RunningCounts(WindowContents):
                 self.link_of[row * self.stride : stop], minlength=held
             )
             pieces.append(
-                Portion(Events(self.links[:held], counts.astype(np.float64)), int(counts.sum()) - held)
+                SnapshotEvents(Events(self.links[:held], counts.astype(np.float64)), int(counts.sum()) - held)
             )
         return pieces
 
 
 @dataclass(frozen=True, eq=False)
 class Ties(WindowContents):
-    """Each event lasts from its first snapshot until before its stop. They are in order of their first."""
+    """Lasting ties, in order of their first snapshot. Each is in every snapshot from that up to its stop."""
 
     events: Events
     firsts: Counts
     stops: Counts
     reach: Counts
-    """The latest stop so far, by which the ties that have all ended are passed over."""
+    """The latest stop among the ties so far. It finds the opening run of ties that have all ended."""
     snapshots: range
 
     @classmethod
@@ -140,14 +141,14 @@ class Ties(WindowContents):
         firsts, stops, reach = (array[low:high] for array in (self.firsts, self.stops, self.reach))
         return Ties(self.events.part(low, high), firsts, stops, reach, snapshots)
 
-    def pieces(self) -> list[Portion]:
+    def pieces(self) -> list[SnapshotEvents]:
         firsts, stops = self._within()
         lengths = stops - firsts
         ties = np.repeat(np.arange(len(lengths)), lengths)
         snapshot = np.arange(len(ties)) - (lengths.cumsum() - stops)[ties]
         order = np.argsort(snapshot, kind="stable")
         offsets = np.searchsorted(snapshot[order], np.arange(len(self.snapshots) + 1))
-        return Stretches(self.events.take(ties[order]), offsets[:-1], offsets[1:]).pieces()
+        return EventRanges(self.events.take(ties[order]), offsets[:-1], offsets[1:]).pieces()
 
     def _within(self) -> tuple[Counts, Counts]:
         """The first snapshot and the stop of each tie, among those held here."""

@@ -12,7 +12,7 @@ from ntangle._core import evolution as core
 from ntangle._errors import InputError
 from ntangle._evolution import windows
 from ntangle._evolution.clock import OPEN, Micros, WallClock, days_of_week
-from ntangle._evolution.contents import RunningCounts, Stretches, Ties, WindowContents
+from ntangle._evolution.contents import EventRanges, RunningCounts, Ties, WindowContents
 from ntangle._evolution.events import Events, Log
 from ntangle._evolution.series import Snapshots, Tiles
 from ntangle._evolution.times import Times
@@ -23,13 +23,18 @@ if TYPE_CHECKING:
 
 _FEWEST_WATCHED = 4
 """Ties must start, or end, in this many windows before their absence from others means anything."""
+_LEAST_SILENCE = 0.02
+"""A window is not partial if it lacks less than this share of its length, which hardly changes its
+network."""
 _MANY_REPEATS = 3
-"""Events for each link, from which counting them is quicker than merging them again for each snapshot."""
+"""With more than this many events for each link, counting them is quicker than merging them again for each
+cumulative snapshot."""
 
 
 def by_time(
     log: Log, times: Times, every: Step, window: Step | None, settings: dict[str, Any], threads: int | None
 ) -> Snapshots:
+    """Cuts a log of instants into windows of time, which may slide or be cumulative."""
     clock = times.clock
     first, last = times.instants([times.ticks.min(), times.ticks.max()]).tolist()
     tiles = windows.tile(first, last, every, clock)
@@ -52,7 +57,7 @@ def by_time(
             partial[used[0]] = _stands_out(late, every)
             partial[used[-1]] = _stands_out(early[::-1], every)
         metadata = _describe(names[: len(counts)], cut, clock).assign(events=counts, partial=partial)
-        return Snapshots(log, Stretches(log.events, offsets[low], offsets[high]), metadata, settings, under)
+        return Snapshots(log, EventRanges(log.events, offsets[low], offsets[high]), metadata, settings, under)
 
     if settings["cumulative"]:
         disjoint = series(tiles)
@@ -69,7 +74,10 @@ def by_overlap(
     settings: dict[str, Any],
     threads: int | None,
 ) -> Snapshots:
-    """Of lasting ties, each of which is in every window that it overlaps. An end may be ``OPEN``."""
+    """Cuts a log of lasting ties, each of which is in every window that it overlaps.
+
+    An end may be ``OPEN``.
+    """
     if settings["cumulative"]:
         # A tie stays from its start on, so its end makes no difference.
         return by_time(log, times, every, window, settings, threads)
@@ -124,6 +132,7 @@ def _slid(
 
 
 def by_links(log: Log, times: Times, links: int, settings: dict[str, Any], threads: int | None) -> Snapshots:
+    """Cuts a log after every so many pairs that were not linked before."""
     order = core.by_time(log.events, times.ticks, threads)
     log, ticks = log.having(log.events.take(order)), times.ticks[order]
     first_seen = log.first_seen(False, threads)
@@ -140,7 +149,7 @@ def by_links(log: Log, times: Times, links: int, settings: dict[str, Any], threa
         metadata = _describe(names, Windows(moments[:-1], moments[1:]), times.clock)
         partial = (np.arange(len(names)) == len(names) - 1) & (len(new) % links > 0)
         metadata = metadata.assign(events=np.diff(held), partial=partial)
-        return Snapshots(log, Stretches(log.events, held[:-1], held[1:]), metadata, settings)
+        return Snapshots(log, EventRanges(log.events, held[:-1], held[1:]), metadata, settings)
 
     if not settings["cumulative"]:
         # A link belongs to the snapshot in which it is new, with its repeats there.
@@ -155,6 +164,7 @@ def by_links(log: Log, times: Times, links: int, settings: dict[str, Any], threa
 
 
 def _describe(names: list[str], cut: Windows, clock: WallClock) -> pd.DataFrame:
+    """The metadata that every kind of snapshot has: its start, its end and its day of the week."""
     import pandas as pd
 
     start, end = (clock.stamps(edge) for edge in cut)
@@ -162,16 +172,16 @@ def _describe(names: list[str], cut: Windows, clock: WallClock) -> pd.DataFrame:
 
 
 def _stands_out(silences: Micros, every: Step) -> bool:
-    """Whether the first window is silent at its edge for longer than any other, and enough to matter."""
-    return bool(silences[0] > max(silences[1:].max(), every.typical // 50))
+    """Whether the first window is partial: it is silent at its edge for longer than any other window is."""
+    return bool(silences[0] > max(silences[1:].max(), _LEAST_SILENCE * every.typical))
 
 
 def _accumulated(log: Log, steps: Snapshots, tiles: Tiles, threads: int | None) -> Snapshots:
-    """Each of the steps, which hold all the log's events in order, with all those before it."""
+    """The cumulative series, in which each of ``steps`` also holds the events of all those before it."""
     metadata = steps.metadata
     stops = metadata["events"].to_numpy().cumsum()
     metadata = metadata.assign(start=metadata["start"].iloc[0], events=stops)
-    contents: WindowContents = Stretches(log.events, np.zeros_like(stops), stops)
+    contents: WindowContents = EventRanges(log.events, np.zeros_like(stops), stops)
     if log.events.weights is None:
         first_seen = log.first_seen(log.directed, threads)
         new = (first_seen == core.NO_LINK) | (first_seen == np.arange(len(first_seen), dtype=np.uint32))

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ntangle import _checks
 from ntangle._core import evolution as core
 from ntangle._errors import InputError
-from ntangle._evolution.events import Events, Log, Portion
+from ntangle._evolution.events import Events, Log, SnapshotEvents
 from ntangle._evolution.series import BATCH_EVENTS, OVERHEAD_EVENTS
 from ntangle._input import network
 from ntangle._network import Batch, Network, Networks, Source
@@ -23,11 +23,13 @@ ORDERS = ("random", "degree", "betweenness")
 
 
 @dataclass(frozen=True, eq=False)
-class _Stages(Source):
+class _StageSource(Source):
+    """A batch of the stages of damage, which are built from the intact network when the batch is loaded."""
+
     whole: Network
     of_nodes: bool
     turns: NDArray[np.int64]
-    """How many are removed before each node or edge."""
+    """For each node or edge, how many others are removed before it."""
     names: Sequence[str] = ()
     counts: Sequence[int] = ()
 
@@ -39,6 +41,7 @@ class _Stages(Source):
         return Batch(dict(zip(self.names, self.after(self.counts, threads), strict=True)))
 
     def after(self, counts: Sequence[int], threads: int | None) -> list[Network]:
+        """What is left after each of these numbers of nodes or edges has been removed."""
         whole, directed = self.whole, not self.whole.core.symmetric
         events = Events(whole.arcs, whole.arc_weights) if directed else Events(whole.edges, whole.weights)
         log, pieces = Log(whole, events, directed, counted=False), []
@@ -48,7 +51,9 @@ class _Stages(Source):
             turns = self.turns[whole.edge_rows(events.links)] if directed else self.turns
         for count in counts:
             nodes = np.flatnonzero(self.turns >= count) if self.of_nodes else np.arange(whole.num_nodes)
-            pieces.append(Portion(events.take(np.flatnonzero(turns >= count)), 0, nodes.astype(np.uint32)))
+            pieces.append(
+                SnapshotEvents(events.take(np.flatnonzero(turns >= count)), 0, nodes.astype(np.uint32))
+            )
         return log.build(pieces, threads)
 
 
@@ -117,7 +122,7 @@ def damage(
     starts = [] if order == "random" else sorted({0, *counts[:-1]}) if adaptive else [0]
     with progress("Ranking") as report:
         for step, start in enumerate(starts):
-            [rest] = _Stages(whole, of_nodes, turns).after([start], threads) if start else [whole]
+            [rest] = _StageSource(whole, of_nodes, turns).after([start], threads) if start else [whole]
             left = np.flatnonzero(turns >= start)
             scores = _scores(
                 rest, of_nodes, order, seed, threads, part(report, step / len(starts), 1 / len(starts))
@@ -126,7 +131,7 @@ def damage(
 
     size = 1 + 2 * BATCH_EVENTS // (whole.num_edges + whole.num_nodes + OVERHEAD_EVENTS)
     stages = (
-        _Stages(whole, of_nodes, turns, names[at : at + size], counts[at : at + size])
+        _StageSource(whole, of_nodes, turns, names[at : at + size], counts[at : at + size])
         for at in range(0, len(names), size)
     )
     metadata = pd.DataFrame({"fraction": shares, "removed": counts}, pd.Index(names, name="snapshot"))
@@ -138,6 +143,7 @@ def damage(
 def _scores(
     rest: Network, of_nodes: bool, order: str, seed: int, threads: int | None, report: Report
 ) -> NDArray[Any]:
+    """The degree or betweenness of each node or edge that is left. The highest is removed first."""
     if order == "betweenness":
         # In single precision, so that rounding does not decide between equals.
         return core.betweenness(rest.core, of_nodes, seed, threads, report).astype(np.float32)

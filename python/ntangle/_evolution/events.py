@@ -14,11 +14,13 @@ from ntangle._network import Network, Selection
 
 
 class Events(NamedTuple):
+    """The two ends of each event, and its weight if the log has weights."""
+
     links: NDArray[np.uint32]
     weights: NDArray[np.float64] | None
 
     def part(self, start: int, stop: int) -> Events:
-        """A view, of which a pickle holds no more than it shows."""
+        """A view of a run of the events. A pickle of it holds only that run."""
         return Events(self.links[start:stop], None if self.weights is None else self.weights[start:stop])
 
     def take(self, positions: NDArray[Any]) -> Events:
@@ -27,35 +29,39 @@ class Events(NamedTuple):
         )
 
 
-class Portion(NamedTuple):
-    """What goes into one network."""
+class SnapshotEvents(NamedTuple):
+    """The events from which one network is built."""
 
     events: Events
     repeats: int = 0
-    """Those that were taken out of the events beforehand."""
+    """How many repeated events were merged beforehand, which the audit must still count."""
     nodes: NDArray[np.uint32] | None = None
-    """Kept even without a link."""
+    """Nodes that are kept even if they have no link."""
 
 
 @dataclass(frozen=True, eq=False)
 class Log:
+    """A list of events, and the rules by which networks are built from parts of it."""
+
     whole: Network
-    """Has every node, with its attributes. The links of events are positions among its nodes."""
+    """A network with every node and its attributes. The ends of the events are positions among its nodes."""
     events: Events
     directed: bool = False
     """Whether ``a b`` and ``b a`` are different arcs."""
     selection: Selection = field(default_factory=Selection)
     counted: bool = True
-    """Events without weights weigh 1 each, so that a link weighs as much as it has events."""
+    """Whether events without weights weigh 1 each, so that a link weighs as much as it has events."""
 
     def having(self, events: Events) -> Log:
+        """The same log with other events."""
         return replace(self, events=events)
 
     def first_seen(self, directed: bool, threads: int | None) -> NDArray[np.uint32]:
         """For each event, the position of the first between its nodes, or ``NO_LINK``."""
         return core.first_seen(self.events, self.whole.num_nodes, directed, threads)
 
-    def build(self, pieces: Sequence[Portion], threads: int | None) -> list[Network]:
+    def build(self, pieces: Sequence[SnapshotEvents], threads: int | None) -> list[Network]:
+        """A network for each set of events."""
         whole, sides, networks = self.whole, self.whole.sides, []
         for graph in core.build(
             whole.core, sides, pieces, self.directed, self.counted, self.selection, threads

@@ -15,7 +15,7 @@ from ntangle._comparison import Comparison
 from ntangle._errors import InputError
 from ntangle._evolution import findings
 from ntangle._evolution import reference as references
-from ntangle._evolution.sampler import Sampler
+from ntangle._evolution.sampler import SeriesSampler
 from ntangle._evolution.series import Snapshots
 from ntangle._evolution.timeline import Timeline
 from ntangle._interactive import notebook_html
@@ -56,7 +56,7 @@ class Evolution:
         signatures: Signatures,
         timeline: Timeline,
         reference: str | Signatures,
-        sampler: Sampler,
+        sampler: SeriesSampler,
         cut: Mapping[str, Any] | None = None,
         notes: tuple[str, ...] = (),
     ) -> None:
@@ -331,8 +331,8 @@ class Evolution:
         gaps = len(self.gaps)
         sizes = f", n = {spell_sizes(self.sizes)}" * self.comparison.definition.has_sizes
         return (
-            f"<Evolution: {len(self.signatures):,} snapshots{f' ({gaps:,} empty)' if gaps else ''} against "
-            f"{self.reference!r}, {self.metric}{sizes}, change points: {len(self.changes):,}, "
+            f"<Evolution: {counted(len(self.signatures), 'snapshot')}{f' ({gaps:,} empty)' * bool(gaps)} "
+            f"against {self.reference!r}, {self.metric}{sizes}, change points: {len(self.changes):,}, "
             f"anomalies: {len(self.anomalies):,}, period: {self.period}>"
         )
 

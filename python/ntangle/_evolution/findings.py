@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ntangle._evolution.evolution import Evolution
 
 MOST_CHANGES_TOLD, MOST_ANOMALIES_TOLD = 4, 6
+"""The findings describe the largest changes and anomalies, up to these numbers, and count the rest."""
 
 _STRUCTURE = "the structure (how the connected groups of n nodes are linked)"
 _UNSETTLED = {
@@ -29,7 +30,7 @@ _UNSETTLED = {
 
 
 def tested(timeline: Timeline) -> list[str]:
-    """The rhythm, change points, anomalies, states and settling."""
+    """The sentences on rhythm, change points, settling, anomalies and states."""
     if not timeline.has_subgraphs:
         return ["Rhythm, change points, anomalies and states were not sought; the notes say why."]
     parts = (_rhythm, _changes, _settling, _anomalies, _states)
@@ -143,7 +144,7 @@ def _states(timeline: Timeline) -> Iterator[str]:
 
 
 def drift(evolution: Evolution) -> Iterator[str]:
-    """The distances from the reference."""
+    """The sentences on the distances from the reference."""
     distances, definition = evolution.distances(), evolution.comparison.definition
     known = distances.drop(index=evolution.reference, errors="ignore").dropna(how="all")
     if known.empty:
@@ -182,7 +183,7 @@ def reference(evolution: Evolution) -> str:
 
 
 def missing(evolution: Evolution) -> Iterator[str]:
-    """The snapshots that have no distance."""
+    """The sentences on the snapshots that have no distance."""
     signatures = evolution.signatures
     empty = signatures.num_edges == 0
     if empty.any():

@@ -28,13 +28,17 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _NO_END = r"\+?inf(?:inity)?|9999[-/.]\d.*|\d\d?[-/.]\d\d?[-/.]9999\b.*"
+"""Matches the ways in which databases write that a tie has not ended: infinity, or a date in the year
+9999."""
 
 
-class Timed(NamedTuple):
+class TimedLog(NamedTuple):
+    """A log with the time of each event."""
+
     log: Log
     times: Times
     ends: Micros | None
-    """Of lasting ties, with ``OPEN`` for those that have none."""
+    """For lasting ties, the end of each, which is ``OPEN`` if it has none."""
 
 
 def read_log(
@@ -44,8 +48,11 @@ def read_log(
     options: ReadOptions,
     timing: TimeOptions,
     threads: int | None,
-) -> Timed:
-    """``end=False`` takes each row as an instant, even if the table has a column of ends."""
+) -> TimedLog:
+    """Reads a file or a table of events.
+
+    ``end=False`` takes each row as an instant, even if the table has a column of ends.
+    """
     is_path, column = isinstance(log, str | os.PathLike), None if end is False else end
     table = open_table(
         log if is_path else _as_frame(log),
@@ -98,7 +105,7 @@ def read_log(
             part[:] = ranks[part]
     if options.node_table is not None:
         whole = options.node_table.join(whole)
-    return Timed(Log(whole, Events(links, weights), directed, options.selection), times, ends)
+    return TimedLog(Log(whole, Events(links, weights), directed, options.selection), times, ends)
 
 
 def _joined(rows: Links, places: tuple[int, ...]) -> pd.Series[Any]:
@@ -121,7 +128,10 @@ def _spans(
     timing: TimeOptions,
     where: Callable[[int], str],
 ) -> tuple[Times, Micros]:
-    """The two are read as one column, so that they get the same unit and the same order of day and month."""
+    """The starts and ends of lasting ties.
+
+    The two are read as one column, so that they get the same unit and the same order of day and month.
+    """
     import pandas as pd
 
     count, closed = len(starts), np.flatnonzero(~_is_open(ends))

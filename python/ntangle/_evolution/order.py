@@ -36,11 +36,17 @@ _LAYOUTS = (
     rf"{_YEAR}-(?P<month>\d\d)",
     rf"(?P<month>\d\d){_GAP}{_YEAR}",
 )
+"""The ways in which a name can hold a date with its whole year, in the order in which they are tried."""
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_WIDER = 3
+"""A reading of short dates is ruled out only if it spans this many times as long as the best one."""
 
 
 def by_date(signatures: Signatures, dayfirst: bool | None) -> Signatures:
-    """Only if they come in the natural order of their names. Any other order is someone's choice."""
+    """Sorts networks by the dates in their names, if they come in the natural order of those names.
+
+    Any other order is someone's choice, and is kept.
+    """
     given = list(signatures)
     if signatures.contents.metadata is not None or given != sorted(given, key=natural_key):
         return signatures
@@ -82,17 +88,23 @@ def _order(keys: Sequence[Any]) -> list[int]:
 
 
 def _weekdays(names: Sequence[str]) -> Sequence[Any]:
+    """A key to sort by, if each name holds a day of the week and no number. Otherwise it is empty."""
     days = [day[:3] for day in WEEKDAYS]
     found = _in_all(rf"^\D*?(?<![a-z])({'|'.join([*WEEKDAYS, *days])})(?![a-z])\D*$", names)
     return [days.index(match[1][:3].title()) for match in found]
 
 
 def _months(names: Sequence[str]) -> Sequence[Any]:
+    """A key to sort by, if each name holds a month and no number. Otherwise it is empty."""
     return [_month(match["month"]) for match in _in_all(rf"^\D*{_MONTH}\D*$", names)]
 
 
 def _short_dates(names: Sequence[str], dayfirst: bool | None) -> Sequence[Any]:
-    """Without a century, ``12-11-19`` and ``Nov_19`` have several readings. Most spread far too wide."""
+    """The date in each name, where years are written without their century or not at all.
+
+    Names such as ``12-11-19`` and ``Nov_19`` have several readings. The one that spans the least time is
+    taken, since a wrong reading mostly scatters the dates over many years.
+    """
     readings: list[list[datetime]] = []
     if found := _in_all(rf"(?<![\d.])(\d\d){_GAP}?(\d\d){_GAP}?(\d\d)(?!\d)", names):
         texts = [" ".join(match.groups()) for match in found]
@@ -111,7 +123,7 @@ def _short_dates(names: Sequence[str], dayfirst: bool | None) -> Sequence[Any]:
         return []
     best, *others = sorted(readings, key=_span)
     for other in others:
-        if _span(other) < 3 * _span(best) and _order(other) != _order(best):
+        if _span(other) < _WIDER * _span(best) and _order(other) != _order(best):
             raise InputError(
                 f"the dates in the names, such as {names[-1]!r}, have readings that differ in order; "
                 "pass dayfirst=, or write their years in full"
@@ -124,13 +136,16 @@ def _span(moments: Sequence[datetime]) -> timedelta:
 
 
 def _years(names: Sequence[str]) -> Sequence[Any]:
-    """As in ``Q4_2019`` and ``week1_2020``."""
+    """The year in each of such names as ``Q4_2019`` and ``week1_2020``, whose numbers restart each year."""
     period = r"(?<![a-z])(?:q|quarter|w|wk|week|m|month|h|term)[-_ ]?\d\d?"
     return [match[1] for match in _in_all(rf"{period}[-_ ]((?:19|20)\d\d)(?!\d)", names)]
 
 
 def _decimals(names: Sequence[str]) -> Sequence[Any]:
-    """0.05 comes before 0.1, but version 1.9 before 1.10, so a point alone does not show a fraction."""
+    """A key that sorts numbers with a point as fractions, if they plainly are fractions.
+
+    0.05 comes before 0.1, but version 1.9 comes before 1.10, so a point alone does not show a fraction.
+    """
     split = [re.split(r"(\d+(?:\.\d+)?)", name) for name in names]
     numbers = {number for parts in split for number in parts[1::2] if "." in number}
     plainly = any(re.search(r"\.0+[1-9]", one) for one in numbers) or all(
@@ -142,6 +157,7 @@ def _decimals(names: Sequence[str]) -> Sequence[Any]:
 
 
 def _in_all(pattern: str, names: Sequence[str]) -> list[re.Match[str]]:
+    """The match of the pattern in each name, or nothing unless it matches them all."""
     matches = []
     for name in names:
         if (match := re.search(pattern, name, re.IGNORECASE)) is None:

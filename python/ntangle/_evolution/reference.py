@@ -22,7 +22,7 @@ _CANDIDATES = 128
 
 
 def snapshot_or_rule(reference: object, names: Collection[str]) -> str | None:
-    """None if the reference is a graph of its own."""
+    """The rule or the name of the snapshot that ``reference=`` stands for, or None if it is a graph."""
     if isinstance(reference, date):
         reference = reference.isoformat().replace("T", " ").removesuffix(" 00:00:00")
     elif not isinstance(reference, str | numbers.Real):
@@ -47,7 +47,10 @@ def snapshot_or_rule(reference: object, names: Collection[str]) -> str | None:
 
 
 def rows_of(reference: str, comparison: Comparison, whole: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """For each snapshot, the row it is measured against, or -1. Rules pass over what has no distances."""
+    """For each snapshot, the row that it is measured against, or -1.
+
+    A rule such as ``"first"`` passes over the snapshots that are too small to have any distance.
+    """
     signatures, count = comparison.signatures, len(whole)
     if reference not in RULES:
         return np.full(count, comparison.row(reference))

@@ -1,8 +1,15 @@
 """The rhythm of a series: its period, and what each phase of the cycle is usually like.
 
-A period is tested by an analysis of variance between the phases. Snapshots resemble their neighbours, which
-would pass for a long cycle, so the test is made on what the recent past of a track fails to predict. The
-models with and without a rhythm each choose their own predictor.
+Method. A period is tested on each track (see ``tracks``) by an analysis of variance between the phases.
+Snapshots resemble their neighbours, which would pass for a long cycle, so the test is made on what the recent
+past of the track fails to predict. The models with and without a rhythm each choose their own predictor. The
+level of significance is shared among the tracks and the periods, with more for short periods and for a day or
+a week.
+
+Assumptions. The period is a whole number of snapshots, and the errors of the best predictor are roughly
+independent and normal. Long periods must also pass the test on ranks.
+
+Cost. One Fourier transform for each track screens all the periods, and a few are then tested in linear time.
 """
 
 from __future__ import annotations
@@ -17,20 +24,38 @@ import numpy as np
 from ntangle._evolution.tracks import VOLUME, Floats, Mask, Rows, Tracks, independent, noise
 
 CYCLES = 3
-"""The fewest that show a rhythm. Two regimes that alternate only twice are changes."""
+"""The fewest cycles that show a rhythm. Two regimes that alternate only twice are reported as changes."""
 REPEATED = 12
-"""A day or a week is expected, so it needs only this many snapshots to be repeated, or one whole cycle."""
+"""A cycle of a day or a week is expected, so it is tested as soon as one whole cycle, or this many snapshots
+of it, have come round again."""
 LONGEST = 2000
 """The longest period that is sought, apart from a day or a week."""
+STRICTER = 10
+"""Once a rhythm is found, the tests that refine it are made at a level this many times lower. Several are
+made, and a wrong multiple of the period would waste many degrees of freedom."""
+WEEK = 7
+"""Seven times any period is tried as well, since a daily cycle often lies within a weekly one."""
 
+_USUAL_STEP = 3
+"""A move within this many standard deviations of the noise is never clipped as a jump."""
+_ODD_OFFSET = 4
+"""When a phase's effect is averaged, values are clipped at this many median absolute deviations, which is 2.7
+standard deviations of normal noise."""
+_SHORTEST_LEVEL = 9
+"""The running level of a series is a median of at least this many snapshots, however short the period."""
+_LEAST_LOG_PVALUE = -700
+"""A p-value underflows at about this logarithm."""
 _PREDICTORS = [(-0.3, 0), (0, 0), (0.35, 0), (0.65, 0), (0.85, 0), (1, 0), (0.7, 0.5), (1, 0.4), (1, 0.75)]
-"""Each is a weight on a running mean of the past, and the rate at which that mean forgets."""
+"""The predictors of a value from its past. Each is a weight on a running mean of the past, and the share of
+its weight that a snapshot keeps in that mean at each step. They range from slight alternation, through
+independent snapshots, to a random walk under fresh noise."""
 _PAST = 24
-"""The snapshots in such a mean. Earlier ones would have a thousandth of the weight."""
+"""The number of snapshots in such a mean. Earlier ones would have a thousandth of the weight."""
 _SHORTLIST = 3
-"""For each track, the periods that pass from the quick screen to the test."""
+"""For each track, this many periods pass from the quick screen to the test."""
 _RANKED_FROM, _RANKED_LEVEL = 10, 0.02
-"""In a long cycle, a few odd snapshots share a phase by chance. It must show in ranks too, at this level."""
+"""In a long cycle, a few odd snapshots can share a phase by chance. So a period of 10 or more must also show
+in the ranks of the values, at the level of 0.02."""
 _QUIET = 10
 """A phase is quiet, as nights and weekends are, if the busiest has this many times its links."""
 _PEERS = 12
@@ -38,6 +63,8 @@ _PEERS = 12
 
 
 class Rhythm(NamedTuple):
+    """A cycle that the series was found to follow."""
+
     period: int
     pvalue: float
     inner: int | None
@@ -46,7 +73,10 @@ class Rhythm(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Phases:
-    """What the rhythm makes of each snapshot. Without a rhythm, all are in one phase."""
+    """Each snapshot's phase in the cycle, and the usual effect of that phase.
+
+    Without a rhythm, all the snapshots are in one phase.
+    """
 
     period: int
     phase: Rows
@@ -77,7 +107,10 @@ class Phases:
 
 
 def find_rhythm(tracks: Tracks, whole: Mask, calendar: Collection[int], alpha: float) -> Rhythm | None:
-    """``whole`` marks the snapshots to use, and ``calendar`` gives the lengths of a day and a week."""
+    """The rhythm of the series, or None.
+
+    ``whole`` marks the snapshots to use, and ``calendar`` gives the lengths of a day and a week in snapshots.
+    """
     span = int(np.ptp(tracks.positions[whole])) + 1 if whole.any() else 0
     expected = [period for period in calendar if 2 <= period <= span - min(period, REPEATED)]
     longest = min(span // CYCLES, LONGEST)
@@ -86,7 +119,7 @@ def find_rhythm(tracks: Tracks, whole: Mask, calendar: Collection[int], alpha: f
         return None
     floors = np.maximum(tracks.floors, np.append(np.median(tracks.grains[present], axis=0) / 2, 0))
     tests = [
-        _Track(tracks.positions[known], values[known], floor)
+        _PeriodTests(tracks.positions[known], values[known], floor)
         for values, known, floor in zip(tracks.values.T, _known(tracks, whole).T, floors, strict=True)
         if known.sum() >= 2 * CYCLES and np.ptp(values[known]) > 2 * floor
     ]
@@ -97,7 +130,7 @@ def find_rhythm(tracks: Tracks, whole: Mask, calendar: Collection[int], alpha: f
     chances = independent(tracks.values[present])
 
     def share(period: int) -> float:
-        """Of the level. Short periods are likelier than long ones, and a day or a week likelier still."""
+        """A period's share of the level. Short periods get more than long ones, and a day or a week most."""
         ordinary = 1 / period / np.log(max(longest, 3)) * (period <= longest)
         return float((ordinary + (period in expected) / len(expected)) / 2 if expected else ordinary)
 
@@ -115,33 +148,41 @@ def find_rhythm(tracks: Tracks, whole: Mask, calendar: Collection[int], alpha: f
     pvalue = float(np.exp(log_pvalue(period)) / share(period))
     # A multiple of the period fits as well as it does. It is preferred only if it clearly fits better.
     divisors = [part for part in range(2, period) if period % part == 0]
-    period = next((part for part in divisors if not holds(period, part, alpha / 10)), period)
-    for multiple in sorted({*expected, 7 * period}):
+    period = next((part for part in divisors if not holds(period, part, alpha / STRICTER)), period)
+    for multiple in sorted({*expected, WEEK * period}):
         fits = multiple > period and multiple % period == 0 and (multiple in expected or multiple <= longest)
-        if fits and holds(multiple, period, alpha / 10):
+        if fits and holds(multiple, period, alpha / STRICTER):
             period = multiple
-    inner = [part for part in expected if part < period and period % part == 0 and holds(part, 1, alpha / 10)]
+    inner = [
+        part for part in expected if part < period and period % part == 0 and holds(part, 1, alpha / STRICTER)
+    ]
     return Rhythm(period, pvalue, inner[0] if inner else None)
 
 
 def _known(tracks: Tracks, whole: Mask) -> Mask:
-    """By snapshot and track. A gap has a number of links, but no structure."""
+    """Which values are known, by snapshot and track. A gap has a number of links, but no structure."""
     known = np.repeat((whole & (tracks.links > 0))[:, None], tracks.values.shape[1], axis=1)
     known[:, VOLUME] = whole
     return known
 
 
-class _Track:
+class _PeriodTests:
+    """The tests of periods on one track."""
+
     def __init__(self, positions: Rows, values: Floats, floor: float) -> None:
         self._values, self._floor = values, floor
         self._positions = positions - positions[0]
         steps = np.diff(self._values)
         self._steps, self._ordered_steps = steps, np.sort(steps)
-        self._usual_step = 3 * max(float(noise(steps)), floor)
+        self._usual_step = _USUAL_STEP * max(float(noise(steps)), floor)
         self._errors: dict[tuple[float, float], Floats] = {}
 
     def errors(self, cycles: int) -> Floats:
-        """By predictor and snapshot. A jump that is too rare to come in each cycle is cut down first."""
+        """The errors of prediction, by predictor and snapshot.
+
+        A jump that is too rare to come in each of so many cycles is a change and not a rhythm, so it is
+        clipped first.
+        """
         rank = min(cycles, len(self._steps)) - 1
         low = min(self._ordered_steps[rank], -self._usual_step)
         high = max(self._ordered_steps[-1 - rank], self._usual_step)
@@ -151,7 +192,11 @@ class _Track:
         return self._errors[low, high]
 
     def shortlist(self, longest: int) -> Sequence[int]:
-        """The sum of squares between phases is about a sum of autocovariances, which one FFT gives."""
+        """The periods that are most worth testing.
+
+        The sum of squares between phases is about a sum of autocovariances, which one Fourier transform
+        gives.
+        """
         errors = self.errors(CYCLES)
         errors = errors[np.square(errors).sum(axis=1).argmin()]
         spaced = np.bincount(self._positions, errors)
@@ -166,7 +211,7 @@ class _Track:
         return list(periods[np.argsort(-scores)[:_SHORTLIST]].tolist())
 
     def log_pvalue(self, period: int, within: int) -> float:
-        """That ``period`` adds nothing to its divisor ``within``."""
+        """The log p-value of the hypothesis that ``period`` adds nothing to its divisor ``within``."""
         errors = self.errors(max((self._positions[-1] + 1) // period, 2))
         result, best = self._compare(errors, period, within)
         if period >= _RANKED_FROM and result < np.log(_RANKED_LEVEL):
@@ -189,7 +234,7 @@ class _Track:
         pvalue = fdtrc(added, left, (gain - 1) * left / added)
         # Where it underflows, its leading term still puts periods in order.
         leading = (added * np.log(left / added) - left * np.log(gain)) / 2
-        return float(np.log(pvalue) if pvalue > 0 else min(leading, -700)), int(after.argmin())
+        return float(np.log(pvalue) if pvalue > 0 else min(leading, _LEAST_LOG_PVALUE)), int(after.argmin())
 
     def _misfits(self, errors: Floats, period: int) -> tuple[Floats, int]:
         """For each predictor, the sum of squares within phases, plus the floor; and the number of phases."""
@@ -223,8 +268,8 @@ def _effects(values: Floats, phase: Rows, period: int) -> Floats:
 
     first = by_phase(frame - frame.rolling(period, center=True, min_periods=1).mean(), "median")
     rest = frame - first[phase]
-    rest -= rest.rolling(max(2 * period + 1, 9), center=True, min_periods=1).median()
-    # A mean is more precise than a median, once the odd snapshots are pulled in.
-    limit = 4 * rest.abs().median().to_numpy()
+    rest -= rest.rolling(max(2 * period + 1, _SHORTEST_LEVEL), center=True, min_periods=1).median()
+    # A mean is more precise than a median, once the odd snapshots are clipped.
+    limit = _ODD_OFFSET * rest.abs().median().to_numpy()
     effects = first + by_phase(pd.DataFrame(rest.to_numpy().clip(-limit, limit)), "mean")
     return np.asarray(effects - effects.mean(axis=0))

@@ -8,7 +8,7 @@ from os import PathLike, fsdecode
 from typing import Any
 
 from ntangle._evolution.series import Snapshots
-from ntangle._evolution.timeline import Tested
+from ntangle._evolution.timeline import TestedWindows
 from ntangle._metrics import metric_named
 from ntangle._metrics.metric import SAMPLING_OPTIONS
 from ntangle._signature import Signature, Signatures, gather, storage
@@ -18,32 +18,35 @@ TEST_SEED = 0
 
 
 @dataclass(frozen=True)
-class Sampler:
+class SeriesSampler:
+    """Computes signatures with the options that were given to ``evolve``."""
+
     given: Mapping[str, Any]
     metric: str
     running: Mapping[str, Any] = field(default_factory=dict)
-    """Where the work is done and kept."""
+    """The executor and the cache, which say where the work is done and kept."""
 
     def __call__(self, graphs: Any) -> Signatures:
         return gather(graphs, self.given, metric=self.metric, **self.running)
 
-    def for_distances(self) -> Sampler:
-        """Without the sampling options that the metric does not take, which then shape only the tests."""
+    def for_distances(self) -> SeriesSampler:
+        """The sampler for the distances. It drops the options that the metric does not take."""
         unused = {*SAMPLING_OPTIONS} - {*metric_named(self.metric).options}
         return replace(self, given={name: value for name, value in self.given.items() if name not in unused})
 
-    def for_tests(self) -> Sampler:
-        """For the subgraph distributions in which changes are sought, whatever the metric and the seed."""
+    def for_tests(self) -> SeriesSampler:
+        """The sampler for the subgraph distributions that the tests read, under any metric and seed."""
         kept = (*SAMPLING_OPTIONS, "weighted", "directed", "threads")
         given = {name: value for name, value in self.given.items() if name in kept}
         return replace(self, given={**given, "seed": TEST_SEED}, metric="ks")
 
     @property
     def serves_tests(self) -> bool:
+        """Whether the signatures for the distances are also those that the tests need."""
         return metric_named(self.metric).has_sizes and self.given.get("seed", TEST_SEED) == TEST_SEED
 
     def like(self, held: Signatures, graphs: Any) -> Signatures:
-        """With the options of those held. Ready signatures keep their own seed and accuracy."""
+        """Signatures with the options of those that are held. Ready ones keep their own seed and accuracy."""
         options = held.options
         given = {
             name: value for metric in options.metrics for name, value in options.keywords_for(metric).items()
@@ -58,7 +61,7 @@ class Sampler:
         return gather(graphs, given, metric=options.metrics, **self.running)
 
     def extended(self, held: Signatures, graphs: Any) -> Signatures:
-        """Graphs without names of their own go on counting."""
+        """The held signatures and those of more graphs. Graphs without names are named by their positions."""
         if isinstance(graphs, list | tuple | Iterator):
             graphs = list(graphs)
             if not all(isinstance(graph, str | PathLike | Signatures) for graph in graphs):
@@ -66,7 +69,7 @@ class Sampler:
         return held if isinstance(graphs, list) and not graphs else held.join(self.like(held, graphs))
 
     def updated(self, held: Signatures | None, series: Snapshots) -> Signatures:
-        """For all of ``series``, reusing the opening snapshots that are held and have gained no events."""
+        """Signatures for all of ``series``. The opening ones are reused if they have gained no events."""
         if held is None or (before := held.metadata) is None:
             return self(series)
         count = min(len(held), len(series))
@@ -76,15 +79,17 @@ class Sampler:
         whole = kept.join(self.like(held, series.since(same))) if same < len(series) else kept
         return Signatures(replace(whole.contents, metadata=series.metadata))
 
-    def under(self, held: Tested | None, series: Snapshots) -> Tested | None:
-        """For the disjoint windows under the series, if it overlaps."""
+    def under(self, held: TestedWindows | None, series: Snapshots) -> TestedWindows | None:
+        """Signatures for the disjoint windows under the series, or None if its snapshots do not overlap."""
         if series.tiles is None:
             return None
-        return Tested(self.updated(held and held.signatures, series.tiles.series), series.tiles.snapshot_of)
+        return TestedWindows(
+            self.updated(held and held.signatures, series.tiles.series), series.tiles.snapshot_of
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         # An executor cannot be pickled, and no result depends on it.
-        return Sampler, (self.given, self.metric, {**self.running, "executor": None})
+        return SeriesSampler, (self.given, self.metric, {**self.running, "executor": None})
 
 
 def has_signatures(graphs: Any) -> bool:

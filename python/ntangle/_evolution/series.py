@@ -36,7 +36,7 @@ class Tiles(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class _Windows(Source):
+class _SnapshotSource(Source):
     """A batch of snapshots, which are built from their events when the batch is loaded."""
 
     log: Log
@@ -134,11 +134,13 @@ class Snapshots(Networks):
         return notebook_html(self, table=self._windows)
 
 
-def _sources(log: Log, names: list[str], contents: WindowContents) -> Iterator[_Windows]:
+def _sources(log: Log, names: list[str], contents: WindowContents) -> Iterator[_SnapshotSource]:
     cores, sizes = os.cpu_count() or 1, contents.sizes()
     totals = np.cumsum(sizes + OVERHEAD_EVENTS)
     first = 0
     while first < len(names):
         stop = int(np.searchsorted(totals, totals[first] + BATCH_EVENTS * cores, side="right"))
-        yield _Windows(log, names[first:stop], contents.part(first, stop), int(sizes[first:stop].sum()))
+        yield _SnapshotSource(
+            log, names[first:stop], contents.part(first, stop), int(sizes[first:stop].sum())
+        )
         first = stop

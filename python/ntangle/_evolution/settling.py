@@ -1,8 +1,14 @@
-"""From where a series is shown to be steady.
+"""From which snapshot on a series is shown to be steady.
 
-Finding no change is not enough, since a short or noisy series hides any. A stretch that runs to the end has
-settled if the data exclude a shift of :data:`MARGIN` between its two halves, it has no trend, and it starts
-at the level at which it ends. Standard errors allow for snapshots that resemble their neighbours.
+Method. Finding no change is not enough, since a short or noisy series hides any. So this is a test of
+equivalence. A stretch that runs to the end, called a *tail*, has settled if the data exclude a shift of
+:data:`MARGIN` between its two halves, it has no trend, and it starts at the level at which it ends. The
+earliest such tail is reported.
+
+Assumptions. The noise is a first-order autoregression, and the standard errors are widened by its
+correlation.
+
+Cost. Running sums give every tail in one pass, so time is in proportion to the snapshots.
 """
 
 from __future__ import annotations
@@ -16,25 +22,41 @@ from ntangle._evolution.changes import without_phases
 from ntangle._evolution.tracks import BANDS, Floats, Mask, Rows, Shares
 
 MARGIN = 0.1
-"""The change in probability that a settled series excludes."""
+"""The change in probability that a settled series excludes. It is ten times the default sampling
+tolerance."""
 SHORTEST = 5
-"""The fewest snapshots that can show it."""
+"""The fewest snapshots in a tail. It takes two for each half, and a few degrees of freedom for the noise."""
 
 _TREND_LEVEL, _START_LEVEL = 0.003, 0.001
-"""These are low because each is tried on many shares."""
+"""The levels at which a tail is rejected for a trend, and for an odd start. They are low because each test is
+made on many shares."""
 _LONGEST_MEMORY = 0.97
+"""The estimated correlation is capped here, since at 1 the standard errors would be infinite."""
+_MOST_TAILS = 400
+"""A longer series is tried at this many evenly spaced starts, which places its settling to within 0.25%."""
+_MEMORY_BIAS = 6
+"""A correlation r that is measured about a fitted line in n values is too low, so (1 + 6 r) / n is added."""
+_MEMORY_DOUBT = 1.5
+"""Before a drift is reported, this many standard errors are added to the correlation."""
+_WALK_SLOPE = 1.2
+"""The slope of a random walk of n steps has a variance of 6 / 5 times that of a step, over n."""
+_BEND, _JUMP = 4, 5
+"""The standard errors by which a bend, or a jump, must fit better than one line. A jump needs more, since the
+start of a tail was chosen where the series seems to make one."""
 
-Verdict = Literal["settled", "unreached", "short", "noisy", "drifting"]
+SettlingVerdict = Literal["settled", "unreached", "short", "noisy", "drifting"]
 
 
 class Settling(NamedTuple):
+    """Whether a series has settled at one size, and from where."""
+
     start: int | None
     """The first snapshot of the steady stretch."""
-    verdict: Verdict
+    verdict: SettlingVerdict
 
 
 def settle(shares: Shares, phase: Rows, since: Sequence[int], alpha: float) -> list[Settling]:
-    """For each size, from its last change on, whose place ``since`` gives."""
+    """Judges each size from its last change on. ``since`` gives the place of that change for each size."""
     found = []
     for level, anchor in enumerate(since):
         slots = shares.levels == level
@@ -78,7 +100,7 @@ def _tails(values: Floats, bound: float, alpha: float) -> tuple[Mask, Mask, Mask
     # A fitted line hides some of that resemblance, which is added back.
     steps = np.square(np.diff(values, axis=0)).cumsum(axis=0)[ends - 1] - (count - 1) * slopes**2
     memory = 1 - steps.sum(axis=1, keepdims=True) / misfit.sum(axis=1, keepdims=True) / 2
-    memory = (memory + (1 + 6 * memory.clip(min=0)) / count).clip(0, _LONGEST_MEMORY)
+    memory = (memory + (1 + _MEMORY_BIAS * memory.clip(min=0)) / count).clip(0, _LONGEST_MEMORY)
     variance = misfit / (count - 2) * np.minimum((1 + memory) / (1 - memory), count)
 
     late = running[halves[:, 0] - 1] / halves
@@ -108,21 +130,23 @@ def _drifts(values: Floats, bound: float, alpha: float) -> bool:
     rest = values - time[:, None] * slopes
     steps = np.square(np.diff(rest, axis=0)).sum(axis=0) + 1e-18
     memory = (1 - steps / (np.square(rest).sum(axis=0) + 1e-18) / 2).clip(min=0)
-    memory = np.minimum(memory + (1 + 6 * memory) / count + 1.5 * np.sqrt((1 - memory**2) / count), 1 - 1e-9)
+    bias, error = (1 + _MEMORY_BIAS * memory) / count, np.sqrt((1 - memory**2) / count)
+    memory = np.minimum(memory + bias + _MEMORY_DOUBT * error, 1 - 1e-9)
     # The slope varies as that of an autoregression, but never more than that of a random walk.
     shocks = steps / (count - 2) * (1 + memory) / 2
-    variance = shocks * np.minimum(1 / (1 - memory) ** 2 / (time @ time), 1.2 / count)
+    variance = shocks * np.minimum(1 / (1 - memory) ** 2 / (time @ time), _WALK_SLOPE / count)
     critical = stdtrit(count - 2, alpha / 2 / BANDS / values.shape[1]) ** 2
     return bool(((slopes**2 > critical * variance) & (np.abs(slopes) * (count - 1) > bound)).any())
 
 
 def _lengths(longest: int) -> Rows:
-    """The tails that are tried: all of a short series, and 400 of a long one."""
-    return np.unique(np.linspace(SHORTEST, longest, 400).round().astype(np.int64))
+    """The lengths of the tails that are tried."""
+    return np.unique(np.linspace(SHORTEST, longest, _MOST_TAILS).round().astype(np.int64))
 
 
 def _levels_off(values: Floats, start: int) -> bool:
     """Whether a line and then a constant from ``start`` fit some share clearly better than one line."""
+    # A long series that is steady but for its first two snapshots has too short a head to fit a line to.
     if start <= 2 and len(values) > 4 * SHORTEST:
         return True
     # Only the recent past counts: over a long one, any curve bends.
@@ -134,9 +158,8 @@ def _levels_off(values: Floats, start: int) -> bool:
         return np.asarray(np.square(values - design @ np.linalg.lstsq(design, values)[0]).sum(axis=0))
 
     line, bent, broken = misfit(time), misfit(head * (time - start)), misfit(head, head * time)
-    # Second differences hold the noise, and little of a smooth curve. A jump needs more evidence than a
-    # bend (5 standard errors against 4), since ``start`` was chosen where the series seems to make one.
+    # Second differences hold six times the variance of the noise, and little of a smooth curve.
     noise = (
         np.maximum(np.square(np.diff(values, 2, axis=0)).mean(axis=0) / 6, broken / (len(time) - 3)) + 1e-12
     )
-    return bool(((line - bent > 4**2 * noise) | (line - broken > 5**2 * noise)).any())
+    return bool(((line - bent > _BEND**2 * noise) | (line - broken > _JUMP**2 * noise)).any())

@@ -1,4 +1,4 @@
-"""The public way to cut a log into snapshots."""
+"""``nt.snapshots``: checks the options, reads the log, and chooses how to cut it."""
 
 from __future__ import annotations
 
@@ -165,6 +165,7 @@ def snapshots(
 
 
 def _time(time: object) -> tuple[Column | None, str | None]:
+    """The column and the format that ``time=`` gives. Either may be None."""
     if isinstance(time, tuple | list) and len(time) == 2 and isinstance(time[1], str) and "%" in time[1]:
         return checked_column("time", time[0]), time[1]
     return (None, time) if isinstance(time, str) and "%" in time else (checked_column("time", time), None)

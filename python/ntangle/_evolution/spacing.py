@@ -6,20 +6,22 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from ntangle._evolution.clock import DAY, HOUR, Micros, micros
+from ntangle._evolution.clock import DAY, HOUR, YEAR, Micros, micros
 from ntangle._evolution.tracks import Mask, Rows
 from ntangle._inference.groups import disjoint_spans
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_YEAR = 365.2425 * DAY
 _UNEVEN = 0.1
 """The share by which steps may differ and still count as regular, as months do."""
 
 
 class Spacing:
-    """Of ``count`` snapshots, whose metadata may be missing, or may be about something else."""
+    """The places in time of ``count`` snapshots.
+
+    Their metadata may be missing, or be about something else.
+    """
 
     def __init__(self, metadata: pd.DataFrame | None, count: int) -> None:
         self._metadata, self._count = metadata, count
@@ -31,7 +33,7 @@ class Spacing:
 
     @property
     def whole(self) -> Mask:
-        """False for the windows that the log only partly covers, which are unlike the rest."""
+        """Whether each snapshot is whole. A window that the log only partly covers is unlike the rest."""
         partial = self.column("partial")
         return np.ones(self._count, bool) if partial is None else partial.to_numpy() != np.True_
 
@@ -46,7 +48,7 @@ class Spacing:
         return self._spans is not None and self.column("events") is not None and not self.is_cumulative
 
     def disjoint(self) -> Rows:
-        """As many snapshots as do not overlap in time."""
+        """The rows of a largest set of snapshots that do not overlap in time."""
         if self._spans is None:
             return np.arange(self._count)
         starts, ends = self._spans
@@ -54,9 +56,13 @@ class Spacing:
             return np.arange(self._count)
         return disjoint_spans(starts, ends)
 
-    def grid(self) -> Cadence:
-        """By the wall clock, so that neither a missing file nor daylight saving puts a rhythm out of step."""
-        start, plain = self._moments("start"), Cadence(np.arange(self._count), None)
+    def grid(self) -> TimeGrid:
+        """Each snapshot's position on a regular grid of time, or its row if the times are not regular.
+
+        The grid follows the wall clock, so neither a missing file nor daylight saving puts a rhythm out of
+        step.
+        """
+        start, plain = self._moments("start"), TimeGrid(np.arange(self._count), None)
         if start is None or self._count < 3:
             return plain
         steps: Micros = np.diff(
@@ -66,26 +72,28 @@ class Spacing:
         if step <= 0 or steps.min() <= -HOUR:
             return plain
         counts = np.round(steps / step).astype(np.int64)
-        if (
-            np.abs(steps / step - counts) > _UNEVEN * counts.clip(1, 2)
-        ).any() or counts.sum() > 2 * self._count:
+        is_uneven = (np.abs(steps / step - counts) > _UNEVEN * counts.clip(1, 2)).any()
+        # A grid on which most positions are empty would say nothing of a rhythm.
+        if is_uneven or counts.sum() > 2 * self._count:
             return plain
-        return Cadence(np.maximum.accumulate(np.append(0, counts.cumsum())), step)
+        return TimeGrid(np.maximum.accumulate(np.append(0, counts.cumsum())), step)
 
     def _moments(self, name: str) -> pd.Series[Any] | None:
         column = self.column(name)
         return column if column is not None and column.dtype.kind in "mM" and not column.hasnans else None
 
 
-class Cadence(NamedTuple):
+class TimeGrid(NamedTuple):
+    """A regular grid of time, and where the snapshots lie on it."""
+
     positions: Rows
-    """Of each snapshot, in steps."""
+    """The position of each snapshot, in steps."""
     step: int | None
-    """In microseconds, if the snapshots come at regular times."""
+    """The length of a step in microseconds, or None if the snapshots do not come at regular times."""
 
     @property
     def calendar(self) -> dict[int, str]:
-        """The cycles that people keep, by their length in steps."""
+        """The names of the day, the week and the year, by their lengths in steps, where those are whole."""
         if self.step is None:
             return {}
         cycles = {
@@ -94,6 +102,6 @@ class Cadence(NamedTuple):
             if length % self.step == 0
         }
         for parts in (4, 12):
-            if abs(self.step * parts / _YEAR - 1) < _UNEVEN:
+            if abs(self.step * parts / YEAR - 1) < _UNEVEN:
                 cycles[parts] = "a year"
         return cycles

@@ -1,9 +1,16 @@
 """Kinds of snapshot, found by splitting the series in two for as long as it clearly holds two kinds.
 
-Any cloud of points can be cut in two, so a split needs more than a good fit. Its two sides must differ by far
-more than networks of their size do by chance, and some measure must leave a clear gap between them. Activity
-often passes smoothly from one kind to another, as from night to day, and leaves no gap. So one more split is
-allowed in a series that has a rhythm or other states, if its two sides alternate in spells.
+Method. This is divisive clustering, on one measure at a time: the numbers of links and nodes, the mean
+degree, or a track of structure. Any cloud of points can be cut in two, so a split needs more than a good fit.
+Its two sides must differ by far more than networks of their size do by chance, and the measure must leave a
+clear gap between them. Activity often passes smoothly from one kind to another, as from night to day, and
+leaves no gap. So one more split is allowed in a series that has a rhythm or other states, if its two sides
+alternate in spells.
+
+Assumptions. States differ along at least one single measure. The rules are thresholds and give no p-value.
+``benches/calibration`` measures how often they split a series of one kind.
+
+Cost. Each split sorts each measure once.
 """
 
 from __future__ import annotations
@@ -13,12 +20,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ntangle._evolution.rhythm import Phases
-from ntangle._evolution.tracks import VOLUME, Floats, Mask, Rows, Tracks
+from ntangle._evolution.tracks import USUAL_QUANTILE, VOLUME, Floats, Mask, Rows, Tracks
 from ntangle._inference import algebra
 
 FEWEST = 3
-"""The fewest snapshots in a state."""
+"""The fewest snapshots in a state. One or two that stand apart are anomalies."""
 MOST = 8
+"""The most states. A figure could not tell more apart by their colours."""
 
 _GAP, _GAP_DOUBT = 3.5, 6.0
 """The standard deviations between the two sides. The halves of an even spread, as along a trend, are 3.5
@@ -26,28 +34,32 @@ apart. The second number, over the root of the smaller count, is added for what 
 _LEAST_SHARE, _LEAST_RATIO = 0.1, 1.5
 """States differ by this much in probability, or by this factor in nodes, links or mean degree."""
 _CHANCE = 4.0
-"""Divided by the root of the number of links, a difference that two networks of one kind hardly reach."""
+"""Two networks of one kind hardly ever differ by more than this number over the square root of their
+links."""
 _GRAINS = 5
-"""Nor do they differ by this many times the noise that a link more or less would make."""
+"""Nor do they differ by more than this many times the noise that one link more or less would make."""
 _SPELLS = 4
-"""The fewest in which two states can both recur."""
+"""The fewest spells in which two states can both recur."""
 _SPELL_EVIDENCE = 2.0
 """In standard deviations, how much more than chance a snapshot must share its side with the one before it
 and with the one a cycle before."""
 
 
 class _Split(NamedTuple):
+    """A way to cut some snapshots in two, at a threshold on one measure."""
+
     measure: int
     threshold: float
     gap: float
-    """In standard deviations, less what is needed."""
+    """The distance between the two sides in standard deviations, less the distance that is needed."""
 
 
 def find_states(tracks: Tracks, phases: Phases, ordinary: Mask) -> Rows:
     """Each snapshot's state, numbered from 0 as they first appear. Only ``ordinary`` snapshots shape them."""
     degrees = np.log1p(2 * tracks.links / tracks.nodes.clip(min=1))
     amounts = np.column_stack([tracks.values[:, VOLUME], np.log1p(tracks.nodes), degrees])
-    # The last track of structure is the reach, which flickers in sparse networks.
+    # The last track of structure is the share of the sizes reached. It flickers in sparse networks, so it is
+    # left out.
     measures = np.column_stack([amounts, tracks.values[:, : VOLUME - 1]])
     least = np.where(np.arange(measures.shape[1]) < amounts.shape[1], np.log(_LEAST_RATIO), _LEAST_SHARE)
     grains = np.pad(tracks.grains[:, :-1], [(0, 0), (amounts.shape[1], 0)])
@@ -94,7 +106,8 @@ def _splits(measures: Floats, least: Floats, links: Rows, grains: Floats) -> lis
         # Chance is judged on the side with the larger networks.
         larger = max(order[:size], order[size:], key=lambda side: links[side].mean())
         chance = max(
-            _CHANCE / np.sqrt(links[larger].mean() + 1), _GRAINS * np.quantile(grains[larger, measure], 0.75)
+            _CHANCE / np.sqrt(links[larger].mean() + 1),
+            _GRAINS * np.quantile(grains[larger, measure], USUAL_QUANTILE),
         )
         if low[-1] < high[0] and difference > max(least[measure], chance):
             gap = difference / (np.sqrt((low.var(ddof=1) + high.var(ddof=1)) / 2) + 1e-9)
@@ -104,6 +117,7 @@ def _splits(measures: Floats, least: Floats, links: Rows, grains: Floats) -> lis
 
 
 def _comes_in_spells(side: Mask, members: Mask, lags: set[int]) -> bool:
+    """Whether the members alternate between the two sides in runs, and not at random."""
     centred = (side - side[members].mean()) * members
     products = sum(centred[lag:] @ centred[:-lag] for lag in lags) / np.square(centred[members]).mean()
     pairs = sum(np.count_nonzero(members[lag:] & members[:-lag]) for lag in lags)

@@ -17,7 +17,7 @@ from ntangle._evolution import anomalies, changes
 from ntangle._evolution.recurrence import is_only_regimes
 from ntangle._evolution.rhythm import Phases, Rhythm, find_rhythm
 from ntangle._evolution.settling import Settling, settle
-from ntangle._evolution.spacing import Cadence, Spacing
+from ntangle._evolution.spacing import Spacing, TimeGrid
 from ntangle._evolution.states import find_states
 from ntangle._evolution.tracks import Mask, Rows, Tracks
 from ntangle._signature import Signatures
@@ -26,8 +26,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Tested(NamedTuple):
-    """Networks that share no events, and for each the first snapshot of a regime that starts with it."""
+class TestedWindows(NamedTuple):
+    """Networks that share no events, on which the tests are made.
+
+    ``snapshot_of`` gives, for each, the snapshot at which a change that starts with it is reported.
+    """
 
     signatures: Signatures
     snapshot_of: Rows
@@ -35,9 +38,12 @@ class Tested(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
+    """The tests of one series. Each is made when its result is first needed."""
+
     signatures: Signatures
-    """Of the snapshots, with the subgraph distributions that the tests read if those could be had."""
-    under: Tested | None
+    """The signatures of the snapshots. They hold the subgraph distributions that the tests read, unless they
+    came ready without them."""
+    under: TestedWindows | None
     """The disjoint windows of the log, if the snapshots overlap."""
     alpha: float
     threads: int | None
@@ -51,13 +57,14 @@ class Timeline:
         return list(self.signatures)
 
     @cached_property
-    def tested(self) -> Tested:
+    def tested(self) -> TestedWindows:
+        """The networks that are tested: the log's disjoint windows, or the snapshots that do not overlap."""
         if self.under is not None:
             return self.under
         chosen = self.spacing.disjoint()
         if len(chosen) == len(self.names):
-            return Tested(self.signatures, chosen)
-        return Tested(self.signatures.subset(self.names[at] for at in chosen), chosen)
+            return TestedWindows(self.signatures, chosen)
+        return TestedWindows(self.signatures.subset(self.names[at] for at in chosen), chosen)
 
     @property
     def overlaps(self) -> bool:
@@ -65,7 +72,7 @@ class Timeline:
 
     @property
     def lacks_log(self) -> bool:
-        """The snapshots overlap, and came without the disjoint windows under them."""
+        """Whether the snapshots overlap, and came without the disjoint windows under them."""
         return self.under is None and self.overlaps
 
     @property
@@ -77,7 +84,7 @@ class Timeline:
         return self.tested.signatures.options.sizes
 
     @cached_property
-    def grid(self) -> Cadence:
+    def grid(self) -> TimeGrid:
         return _spacing(self.tested.signatures).grid()
 
     @cached_property
@@ -128,12 +135,14 @@ class Timeline:
 
     @cached_property
     def _ordinary(self) -> Mask:
+        """Whether each tested window is whole and is no anomaly."""
         ordinary = self.whole.copy()
         ordinary[[anomaly.row for anomaly in self.found_anomalies]] = False
         return ordinary
 
     @property
     def period(self) -> int | None:
+        """The period in snapshots, also where only every so many of them could be tested."""
         if self.rhythm is None:
             return None
         stride = round(np.median(np.diff(self.tested.snapshot_of))) if self.lacks_log else 1
@@ -164,6 +173,7 @@ class Timeline:
         )
 
     def _located(self, rows: list[int]) -> pd.DataFrame:
+        """The columns that say which snapshot each of these tested windows stands for."""
         import pandas as pd
 
         positions, starts = self.tested.snapshot_of[rows], _spacing(self.tested.signatures).column("start")
@@ -177,7 +187,7 @@ class Timeline:
 
     @cached_property
     def states(self) -> Rows:
-        """Of each snapshot. One that overlaps others has that of the tested window that starts with it."""
+        """The state of each snapshot. One that overlaps others has that of the window that starts with it."""
         with one_blas_thread():
             states = find_states(self.tracks, self.phases, self._ordinary)
         snapshot_of, each = self.tested.snapshot_of, np.arange(len(self.names))
@@ -186,7 +196,7 @@ class Timeline:
 
     @cached_property
     def settling(self) -> list[Settling]:
-        """For each size. Starts are positions among the snapshots."""
+        """Whether the series has settled at each size. The starts are positions among the snapshots."""
         if not self.is_testable:
             return [Settling(None, "short")] * len(self.sizes)
         tracks, phase, snapshot_of = self.tracks, self.phases.phase, self.tested.snapshot_of

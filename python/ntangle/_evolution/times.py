@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 UNITS = {"ns": 0.001, "us": 1, "ms": 1000, "s": SECOND, "min": MINUTE, "h": HOUR, "D": DAY}
+"""The microseconds in each unit."""
 SPREADSHEET = "excel"
 """The unit of days since the end of 1899, on the wall clock."""
 _WORDS = ("nanoseconds", "microseconds", "milliseconds", "seconds", "minutes", "hours", "days")
@@ -32,15 +33,21 @@ _NAMED_UNITS = {
 _EARLIEST, _LATEST = -62_135_000_000 * SECOND, 221_000_000_000 * SECOND
 """The years 1 and 8973, which leaves room for the longest window."""
 _SPREADSHEET_ZERO = -25_569 * DAY
+"""A spreadsheet's day 0 is 30 December 1899."""
+_SAMPLED = 1001
+"""This many values are enough to show the typical size of a column's numbers."""
 _SERIAL_DAYS = 10_000, 80_000
 """A spreadsheet's day numbers from 1927 to 2119. Under a heading such as "date", they need no unit."""
 _RECENT_SERIAL_DAYS = 25_000, 55_000
 """Those from 1968 to 2050. Under any other heading, they are only suspected of being dates."""
 _DIGIT_FORMATS = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+"""The format of a date that is written as so many digits."""
 
 
 @dataclass(frozen=True)
 class TimeOptions:
+    """The options of ``snapshots`` that say how to read times."""
+
     zone: tzinfo
     format: str | None = None
     dayfirst: bool | None = None
@@ -50,7 +57,10 @@ class TimeOptions:
 
 @dataclass(frozen=True)
 class Times:
-    """Each instant is ``zero + tick * ticks``, so that a column of integers needs no copy."""
+    """The times of the events, and a phrase that says how they were read.
+
+    Each instant is ``zero + tick * ticks``, so that a column of integers needs no copy.
+    """
 
     ticks: NDArray[np.int64]
     clock: WallClock
@@ -67,7 +77,7 @@ class Times:
 
 
 def read_times(column: pd.Series[Any], name: str, options: TimeOptions, where: Callable[[int], str]) -> Times:
-    """``name`` heads the column, and ``where`` names a row for a message."""
+    """Reads a column of times. ``name`` is its heading, and ``where`` names a row for a message."""
     import pandas as pd
 
     if isinstance(column.dtype, pd.PeriodDtype):
@@ -128,8 +138,9 @@ def _from_text(column: pd.Series[Any], name: str, options: TimeOptions, where: C
 def _from_numbers(
     values: NDArray[Any], name: str, options: TimeOptions, where: Callable[[int], str]
 ) -> Times:
+    """Reads numbers as dates in digits, a spreadsheet's day numbers, Unix times, or times from a start."""
     low, high = values.min().item(), values.max().item()
-    typical = abs(float(np.median(values[:: len(values) // 1001 + 1])))
+    typical = abs(float(np.median(_some_of(values))))
     # As in "day", "time_ms" and "time (days)".
     named, name = re.split(r"[\W_]+", name.strip(" )]").casefold())[-1], headings.plain(name)
     unit, counted = options.unit or _NAMED_UNITS.get(named), options.origin is not None
@@ -175,6 +186,11 @@ def _from_numbers(
     return Times(np.ascontiguousarray(values), clock, meaning, int(tick))
 
 
+def _some_of(values: NDArray[Any]) -> NDArray[Any]:
+    """An evenly spaced sample, from which a long column can be judged quickly."""
+    return values[:: len(values) // _SAMPLED + 1]
+
+
 def _may_be_serial_days(low: float, high: float) -> bool:
     """Whether the numbers suit a spreadsheet's recent dates, and would span under an hour as seconds."""
     return _RECENT_SERIAL_DAYS[0] <= low <= high < _RECENT_SERIAL_DAYS[1] and high - low < HOUR / SECOND
@@ -190,7 +206,10 @@ def spreadsheet_hint(times: Times) -> str:
 def _from_digits(
     values: NDArray[Any], low: float, high: float, name: str, options: TimeOptions
 ) -> Times | None:
-    """Dates written as 2004 or 20040415. Counts of seconds would not all be valid ones."""
+    """Reads dates that are written as 2004 or 20040415, or gives None.
+
+    Every value must be a valid date, which counts of seconds would not all be.
+    """
     import pandas as pd
 
     digits = len(f"{high:.0f}")
@@ -198,7 +217,7 @@ def _from_digits(
     earliest = 1000 if name in ("year", "date") else 1900 if digits > 8 else 1800
     if digits not in _DIGIT_FORMATS or not earliest * scale <= low <= high < 2101 * scale:
         return None
-    for part in (values[:: len(values) // 1001 + 1], values):
+    for part in (_some_of(values), values):
         codes, distinct = pd.factorize(part)
         texts = pd.Index(distinct.astype(np.int64)).astype(str)
         moments = pd.to_datetime(texts, format=_DIGIT_FORMATS[digits], errors="coerce")
@@ -213,6 +232,7 @@ def _from_digits(
 
 
 def _origin(options: TimeOptions) -> int:
+    """The instant that ``origin=`` names."""
     import pandas as pd
 
     origin = options.origin

@@ -1,4 +1,4 @@
-"""The public way to track a series."""
+"""``nt.evolve``: checks the options, computes the signatures of a series, and puts them in order."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ntangle._errors import InputError, LimitError
 from ntangle._evolution.evolution import Evolution
 from ntangle._evolution.order import by_date
 from ntangle._evolution.reference import snapshot_or_rule
-from ntangle._evolution.sampler import Sampler, has_signatures
+from ntangle._evolution.sampler import SeriesSampler, has_signatures
 from ntangle._evolution.series import Snapshots
 from ntangle._evolution.timeline import Timeline
 from ntangle._input import collection, points_to_read
@@ -104,7 +104,7 @@ def evolve(
     """
     given, alpha = options_among(locals()), _checks.number("alpha", alpha, 0.001, 0.5)
     dayfirst = None if dayfirst is None else _checks.true_or_false("dayfirst", dayfirst)
-    sampler = Sampler(given, metric_named(metric).name, {"executor": executor, "cache": cache})
+    sampler = SeriesSampler(given, metric_named(metric).name, {"executor": executor, "cache": cache})
     series = list(series) if isinstance(series, Iterator) else series
     log = series if isinstance(series, Snapshots) else None
     if log is not None and reference is not None:
@@ -121,7 +121,7 @@ def evolve(
                 "the signatures hold no subgraphs, which the tests need; make them with metric='ks' too",
             )
     else:
-        options_for("ks", sampler.for_tests().given)  # Likewise, for options that only the tests take.
+        options_for("ks", sampler.for_tests().given)  # So is one in the tests' own options.
         networks = collection(series)
         signatures = sampler.for_distances()(networks)
         tested, caveats = _for_tests(sampler, networks, signatures)
@@ -149,7 +149,7 @@ def evolve(
 
 
 def _for_tests(
-    sampler: Sampler, networks: Networks, signatures: Signatures
+    sampler: SeriesSampler, networks: Networks, signatures: Signatures
 ) -> tuple[Signatures, tuple[str, ...]]:
     """The signatures that the tests read, and any notes on them. Without subgraphs, nothing is tested."""
     if sampler.serves_tests:
@@ -174,7 +174,7 @@ def _for_tests(
     return weighted, (f"{reason}, so the tests used the weights",)
 
 
-def _against(reference: Any, signatures: Signatures, sampler: Sampler) -> str | Signatures:
+def _against(reference: Any, signatures: Signatures, sampler: SeriesSampler) -> str | Signatures:
     """A rule, the name of a snapshot, or the signature of another network."""
     if (named := snapshot_or_rule(reference, signatures)) is not None:
         return named

@@ -27,34 +27,51 @@ Mask = NDArray[np.bool_]
 VOLUME = -1
 """The track that holds the logarithm of one more than the number of links."""
 CUT_POINTS = 7
+"""The number of cut points in each distribution. It is odd, so that the median is one of them."""
 BANDS = 3
-"""Of sizes. Each track is one more chance of a false alarm, and so costs a little power."""
+"""The sizes are averaged in this many bands. Each track is one more chance of a false alarm, and so costs a
+little power."""
+USUAL_QUANTILE = 0.75
+"""The usual grain of some snapshots is this quantile of their grains. It errs high, to avoid false alarms,
+but is not set by a few tiny snapshots."""
 
+_LEAST_BOUND = 1e-5
+"""Even exact shares differ by rounding, so no bound is smaller than this."""
+_LIKENESS_POWER = 8
+"""Two tracks count as one only as far as this power of their correlation. It is high because tracks must be
+nearly equal to have their extremes together."""
 _QUANTILES = (np.arange(CUT_POINTS) + 0.5) / CUT_POINTS
 _SPREAD = np.sign(0.5 - _QUANTILES.round(6)) / (CUT_POINTS - 1)
-"""The lower shares less the upper ones, which grows as a distribution widens."""
+"""The weights that give the lower shares less the upper ones, which grows as a distribution widens."""
 _SAMPLING_NOISE = 0.1
 """The least noise that a track is taken to have, as a share of the sampling bound between two snapshots."""
 _GRAIN, _COARSEST = 0.3, 0.3
-"""A link that closes a cycle alters every subgraph around it. So a track is taken to have noise of at least
-this times the share of the links that one subgraph holds, but no more than the second number."""
+"""The *grain* of a track is the noise that one link more or less would make. A link that closes a cycle
+alters every subgraph around it. So the grain is the first number times the share of the links that one
+subgraph holds, and at most the second number."""
 _TIED_WEIGHTS = 0.02
-"""A cut by weight gains or loses all the links of one weight at once."""
+"""The least grain under weights, since a cut by weight gains or loses all the links of one weight at once."""
 _REACH_NOISE = 0.15
-"""The largest component of a sparse network gains and loses a few nodes at a time."""
+"""The least noise of the share of the sizes that are reached. The largest component of a sparse network gains
+and loses a few nodes at a time."""
 _VOLUME_NOISE = 0.03
-"""A few per cent more links than usual are never remarkable, however regular the series."""
+"""The least noise of the logarithm of the links. A few per cent more links than usual are never remarkable,
+however regular the series."""
 _NORMAL_MEDIAN, _NORMAL_UPPER_QUARTILE = 0.6745, 1.1503
-"""Of the absolute value of a standard normal variable."""
+"""The median and the upper quartile of the absolute value of a standard normal variable."""
 
 
 class Shares(NamedTuple):
-    """A slot is one distribution of a signature, such as one statistic at one size."""
+    """The shares of some snapshots.
+
+    A *slot* is one distribution of a signature: one statistic at one size.
+    """
 
     below: Floats
-    """By snapshot, slot and cut point. A size that is not reached counts as sparser than any that is."""
+    """The shares by snapshot, slot and cut point. A size that is not reached counts as sparser than any that
+    is."""
     reached: Mask
-    """By snapshot and slot."""
+    """By snapshot and slot, whether the snapshot has a subgraph of that size."""
     bounds: Floats
     """For each slot, the difference that sampling alone could make between two snapshots."""
     levels: Rows
@@ -63,18 +80,22 @@ class Shares(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tracks:
+    """The tracks of a series, with the least noise that each is taken to have."""
+
     values: Floats
-    """By snapshot and track. The last is :data:`VOLUME`, and the rest are structure, and 0 in a gap."""
+    """The values by snapshot and track. The last track is :data:`VOLUME`. The others describe the structure,
+    and are 0 in a snapshot without links."""
     floors: Floats
     """For each track, the least standard deviation that its noise is taken to have."""
     grains: Floats
     """By snapshot and track of structure, the noise that a link more or less would make."""
     positions: Rows
-    """Of each snapshot on a regular clock. They skip where a snapshot is missing from the input."""
+    """The position of each snapshot on a regular grid of time. They skip where a snapshot is missing."""
     nodes: Rows
     links: Rows
     shares: Shares
-    """Of the snapshots that have links, so that gaps cost no memory."""
+    """The shares of the snapshots that have links. Those without are left out, so that they cost no
+    memory."""
 
     @classmethod
     def of(cls, signatures: Signatures, positions: Rows) -> Tracks:
@@ -86,7 +107,7 @@ class Tracks:
         below, reached = _below(table.distributions, present)
         # Exact signatures get the same bound as sampled ones, so that a finding does not hang on which.
         errors = np.nan_to_num(table.errors[present]).max(axis=0, initial=table.options.tolerance or 0)
-        shares = Shares(below, reached, 2 * errors[levels] + 1e-5, levels)
+        shares = Shares(below, reached, 2 * errors[levels] + _LEAST_BOUND, levels)
 
         # Of the four cuts by weight, the two loose ones share their tracks, and so do the two tight ones.
         bands = (cuts // 2 * len(table.options.statistics) + statistics) * BANDS + _bands(sizes)[levels]
@@ -110,10 +131,10 @@ class Tracks:
 
     def usual_grain(self, rows: Rows | Mask) -> Floats:
         """For each track of structure, the grain that three quarters of these snapshots stay within."""
-        return np.asarray(np.quantile(self.grains[rows], 0.75, axis=0))
+        return np.asarray(np.quantile(self.grains[rows], USUAL_QUANTILE, axis=0))
 
     def shares_of(self, rows: Rows) -> Shares:
-        """Of these snapshots, each of which has links."""
+        """The shares of these snapshots, each of which must have links."""
         places = np.searchsorted(self._present, rows)
         return self.shares._replace(below=self.shares.below[places], reached=self.shares.reached[places])
 
@@ -137,18 +158,20 @@ def noise(residuals: Floats) -> Floats:
 def independent(values: Floats) -> float:
     """About how many independent tracks these columns are worth, for sharing out a level of significance."""
     steps = np.diff(values, axis=0)
-    # One step or odd snapshot would make any two tracks look alike.
+    # Large moves are clipped, or one step or odd snapshot would make any two tracks look alike.
     limits = 2 * noise(steps)
     steps = steps.clip(-limits, limits)[:, limits > 1e-9]
     if not steps.size:
         return 1.0
     steps /= np.linalg.norm(steps, axis=0)
-    # Tracks must be nearly equal to have their extremes together, hence the high power.
-    return float((1 / ((steps.T @ steps) ** 8).sum(axis=0)).sum())
+    return float((1 / ((steps.T @ steps) ** _LIKENESS_POWER).sum(axis=0)).sum())
 
 
 def _grains(table: SignatureTable, rows: Rows, reached: Mask, sizes: Rows, cuts: Rows) -> Floats:
-    """By snapshot and slot, the noise that a link more or less would make. The last two are by slot."""
+    """The grain by snapshot and slot.
+
+    ``sizes`` and ``cuts`` give the size and the cut by weight of each slot.
+    """
     # Large subgraphs lie in the largest component. Each cut by weight keeps about half of its links.
     links = (table.largest_components * table.edges / table.nodes.clip(min=1))[rows, None] / 2**cuts
     if table.options.weighted:
@@ -169,17 +192,15 @@ def _bands(sizes: Rows) -> Rows:
 
 
 def _below(distributions: Distributions, rows: Rows) -> tuple[Floats, Mask]:
-    """The shares of these rows, which must hold all the distributions that are not empty."""
+    """The shares of these rows, and which slots each reaches. The rows must include all that have links."""
     slots, values, mass = distributions.slots, distributions.values, distributions.probabilities
     if not slots:
         return np.zeros((len(rows), 0, CUT_POINTS)), np.zeros((len(rows), 0), bool)
     counts = np.diff(distributions.starts).reshape(-1, slots)[rows]
     owners = np.repeat(np.arange(counts.size), counts.ravel())
     # Each value of each slot gets a column of the pooled distribution.
-    slot_of, highest = (
-        np.repeat(np.tile(np.arange(slots), len(rows)), counts.ravel()),
-        np.zeros(slots, np.int64),
-    )
+    slot_of = np.repeat(np.tile(np.arange(slots), len(rows)), counts.ravel())
+    highest = np.zeros(slots, np.int64)
     filled = np.flatnonzero(counts)
     np.maximum.at(highest, filled % slots, values[counts.cumsum()[filled] - 1])
     starts = np.concatenate([[0], (highest + 1).cumsum()])

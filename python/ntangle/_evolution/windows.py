@@ -12,18 +12,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ntangle._errors import InputError, LimitError
-from ntangle._evolution.clock import DAY, HOUR, MINUTE, SECOND, Micros, WallClock
+from ntangle._evolution.clock import DAY, HOUR, MINUTE, SECOND, YEAR, Micros, WallClock
 
 MAX_SNAPSHOTS = 1_000_000
+"""More snapshots than this nearly always come from a mistaken unit or a stray time."""
 
 _MONTHS_NEED_DATES = (
     "months need dates, and these times count from a start; give it with origin=, or give unit='excel' if "
     "they are a spreadsheet's day numbers"
 )
 _LONGEST = 1000 * 365 * DAY
+"""The longest step. It keeps the end of any window within the years that can be written."""
 _DAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONDAY = 4 * DAY
-"""The first of 1970."""
+"""The first Monday of 1970, from which weeks are counted."""
 _MONTHS = {
     r"M|MS|ME|(?i:mo|months?|monthly)": 1,
     r"Q|QS|QE|(?i:quarters?|quarterly)": 3,
@@ -42,6 +44,7 @@ class Step:
 
     @classmethod
     def parse(cls, option: str, value: object) -> Step:
+        """Reads the value of ``every=`` or ``window=``, which ``option`` names for a message."""
         if isinstance(value, str) and (found := re.fullmatch(r"\s*([\d.]*)\s*m\s*", value)):
             count = found[1] or "1"
             raise InputError(
@@ -57,6 +60,7 @@ class Step:
 
     @classmethod
     def _calendar(cls, text: str) -> Step | None:
+        """The step that text such as ``2W`` or ``quarterly`` stands for, or None for other units."""
         found = re.fullmatch(r"\s*(\d{0,6})\s*([A-Za-z-]+)\s*", text)
         if found is None:
             return None
@@ -69,7 +73,8 @@ class Step:
 
     @property
     def typical(self) -> int:
-        return self.micros + self.months * 2_629_746 * SECOND
+        """The length in microseconds, with a month of its mean length."""
+        return self.micros + self.months * YEAR // 12
 
     @property
     def follows_wall(self) -> bool:
@@ -77,6 +82,7 @@ class Step:
         return self.months > 0 or self.micros % DAY == 0 or (DAY % self.micros == 0 and self.micros > HOUR)
 
     def after(self, starts: Micros) -> Micros:
+        """One step after each start. A day that a shorter month lacks becomes that month's last day."""
         if not self.months:
             return starts + self.micros
         month = _month(starts)
@@ -86,6 +92,8 @@ class Step:
 
 
 class Windows(NamedTuple):
+    """The start of each window and its end, which is not part of it."""
+
     starts: Micros
     ends: Micros
 
@@ -111,7 +119,7 @@ def tile(first: int, last: int, every: Step, clock: WallClock) -> Windows:
             origin, low, high = int(clock.instants([origin])[0]), first, last
     low, high = (low - origin) // length, (high - origin) // length
     check_count(high - low + 1, "choose a longer every=, or look for stray times")
-    # One more than needed, since the wall clock can run back past a bound.
+    # There is one bound more than needed, since the wall clock can run back past one when summer time ends.
     bounds = origin + length * np.arange(low, high + 3)
     if every.follows_wall:
         bounds = np.unique(clock.instants(_start_of(bounds) if every.months else bounds))
@@ -147,12 +155,13 @@ def default_step(instants: Micros, clock: WallClock) -> str:
 
 
 def check_count(count: int, remedy: str) -> None:
+    """Refuses to make too many snapshots."""
     if count > MAX_SNAPSHOTS:
         raise LimitError(f"that would make {count:,} snapshots, and the limit is {MAX_SNAPSHOTS:,}; {remedy}")
 
 
 def names(starts: Micros, every: Step, clock: WallClock) -> list[str]:
-    """Each start, as exactly as the step needs."""
+    """The name of each window, which is its start, written as exactly as the step needs."""
     wall = clock.wall(starts)
     exactness = (("D", DAY), ("m", MINUTE), ("s", SECOND), ("ms", 1000), ("us", 1))
     unit: Any = next(unit for unit, length in exactness if every.micros % length == 0)
@@ -173,7 +182,7 @@ def names(starts: Micros, every: Step, clock: WallClock) -> list[str]:
 
 
 def _duration(value: Any) -> int:
-    """In microseconds, and 0 for what is no duration. A bare number is in seconds."""
+    """A duration in microseconds, or 0 if the value is not one. A bare number is in seconds."""
     import pandas as pd
 
     try:

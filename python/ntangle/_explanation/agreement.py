@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _MOST_PAIRS = 1_000_000
 """Rank correlations are taken over a fixed random sample of this many pairs, which is good to 0.002."""
 _MOST_LISTED = 6
+"""A sentence names this many findings, and counts the rest."""
 
 _Finding = tuple[str, list[bool]]
 """A clause, and whether it holds under each metric."""
@@ -72,7 +73,7 @@ def agreement(comparisons: Sequence[Comparison], explanations: Sequence[pd.DataF
 
 
 def names_of(comparisons: Sequence[Comparison]) -> list[str]:
-    """What to call each: its metric's name, or its label if a metric comes in several forms."""
+    """The name of each comparison: that of its metric, or its label if a metric comes in several forms."""
     if any({*one.names} != {*comparisons[0].names} for one in comparisons):
         raise InputError("the comparisons must be of the same networks")
     for names in ([one.metric for one in comparisons], [one.label for one in comparisons]):
@@ -87,6 +88,7 @@ def _clauses(clauses: Sequence[str]) -> str:
 
 
 def _explained(explanations: Sequence[pd.DataFrame | None]) -> Iterator[_Finding]:
+    """The findings about each column. There are none unless every comparison has been explained."""
     tables = [table for table in explanations if table is not None]
     if len(tables) < len(explanations):
         return
@@ -124,6 +126,7 @@ def _shapes(comparisons: Sequence[Comparison]) -> Iterator[_Finding]:
 
 
 def _correlations(comparisons: Sequence[Comparison]) -> algebra.Floats:
+    """Spearman's correlation between each two metrics, over the networks that all of them include."""
     shared = sorted(set(comparisons[0].names).difference(*(one.left_out() for one in comparisons)))
     whole = all(len(one.names) == len(shared) for one in comparisons)
     distances = [(one if whole else one.subset(shared)).condensed()[1] for one in comparisons]

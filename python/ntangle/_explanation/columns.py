@@ -23,13 +23,13 @@ NUMBERS_A_WORD = 4
 """A column holds measurements if it has more than this many different numbers for each different word."""
 
 _SEASON = r"\d{4}[-/](\d\d|\d{4})"
-"""Such as 2011-12, which may be a month or two years, and is a fair category either way."""
+"""Matches values such as 2011-12, which may be a month or two years, and make a fair category either way."""
 _UNREAD = re.compile(r"(?=.*\W)[\W\d]+")
-"""Digits and marks, such as 1,234 or 12%, which could not be read safely."""
+"""Matches digits with marks, such as 1,234 or 12%, which could not safely be read as numbers."""
 
 
 def typed(name: Hashable, column: pd.Series[Any], categorical: bool) -> pd.Series[Any]:
-    """Floats, with NaN for missing and times in seconds, or a pandas category."""
+    """The column as a pandas category, or as floats with NaN for missing values and with times in seconds."""
     import pandas as pd
 
     declared = categorical or isinstance(column.dtype, pd.CategoricalDtype)
@@ -44,6 +44,7 @@ def typed(name: Hashable, column: pd.Series[Any], categorical: bool) -> pd.Serie
 
 
 def kind(column: pd.Series[Any]) -> str:
+    """Whether a typed column is a number or a category."""
     return NUMBER if column.dtype.kind == "f" else CATEGORY
 
 
@@ -65,12 +66,14 @@ def flaw(column: pd.Series[Any], categorical: bool) -> str | None:
 
 
 def _cell(value: object) -> object:
+    """Trims and normalises text, and turns values that cannot be compared, such as lists, into text."""
     if isinstance(value, str):
         return unicodedata.normalize("NFKC", value).strip() or None
     return value if isinstance(value, Hashable) else str(value)
 
 
 def _numbers(name: Hashable, column: pd.Series[Any]) -> pd.Series[float] | None:
+    """The column as floats, or None if it does not hold numbers, dates or durations."""
     import pandas as pd
 
     if pd.api.types.infer_dtype(column) in ("boolean", "complex", "empty"):

@@ -1,4 +1,8 @@
-"""Statistics that describe how a column lies on the distances. None of them is a test."""
+"""Statistics that describe how a column lies on the distances. None of them is a test.
+
+They are Mantel's correlation, the correlation of ranks along the minimum spanning tree (as in Gallos and
+Fefferman 2014), and the accuracy of the nearest neighbour. Each takes one pass over the distances.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +25,7 @@ TIE = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class Neighbours:
-    """Networks in name order, with their distances."""
+    """The distances among some networks, which are in order of name, and the group of each network."""
 
     condensed: Floats
     groups: Codes | None = None
@@ -35,6 +39,7 @@ class Neighbours:
         return algebra.square_of(self.condensed, self.count)
 
     def only(self, kept: NDArray[np.bool_], groups: Codes | None = None) -> Neighbours:
+        """The distances among the networks that are kept."""
         if kept.all():
             return Neighbours(self.condensed, groups)
         rows = np.flatnonzero(kept)
@@ -56,11 +61,12 @@ class Neighbours:
         return ranks, np.asarray(np.bincount(near, ranks[far]) / np.bincount(near), np.float64)
 
     def mst_correlation(self, values: Floats) -> float:
+        """The correlation of each network's rank with the mean rank of its neighbours in the tree."""
         ranks, around = self.ranks(values)
         return float(np.corrcoef(ranks, around)[0, 1]) if np.ptp(around) else math.nan
 
     def accuracy(self, levels: NDArray[np.intp]) -> tuple[float, float]:
-        """How often the nearest network of another group shares the level, and how often any does."""
+        """How often the nearest network of another group shares the level, and how often any one does."""
         groups = np.arange(len(levels)) if self.groups is None else self.groups
         if (groups == groups[0]).all():
             return math.nan, math.nan

@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False)
-class Aligned:
+class NetworkMetadata:
+    """The metadata of a comparison's networks, with what could not be matched to them."""
+
     values: pd.DataFrame
     """Indexed by the comparison's names. A number is a float column, and a category a pandas category."""
     given: pd.DataFrame
@@ -38,14 +40,17 @@ class Aligned:
         return {name: columns.kind(column) for name, column in self.values.items()}
 
 
-def align(
+def gather_metadata(
     comparison: Comparison,
     metadata: Any = None,
     *,
     groups: Any = None,
     categorical: Iterable[Hashable] | str = (),
-) -> Aligned:
-    """The user's table, then the labels and metadata of the input, then size, mean degree and density."""
+) -> NetworkMetadata:
+    """Gathers the user's table, the labels and metadata of the input, and size, mean degree and density.
+
+    The columns are in that order. A name that is already taken is put in brackets.
+    """
     import pandas as pd
 
     if not isinstance(comparison, Comparison):
@@ -91,11 +96,11 @@ def align(
         pd.DataFrame(dict(enumerate(parts)), names).set_axis(header, axis=1)
         for parts in (typed, found.values())
     )
-    return Aligned(values, given, own, declared, related, unmatched, without_row)
+    return NetworkMetadata(values, given, own, declared, related, unmatched, without_row)
 
 
 def _measures(comparison: Comparison) -> dict[str, pd.Series[float]]:
-    """A matrix of distances comes without them."""
+    """The size, mean degree and density of each network. A precomputed matrix of distances has none."""
     import pandas as pd
 
     if not comparison.has_networks:
@@ -115,7 +120,7 @@ def folders(names: Sequence[str]) -> pd.Series[Any] | None:
 
 
 def mst_ranks(comparison: Comparison, column: pd.Series[Any], n: int | None = None) -> pd.DataFrame:
-    """For a number among :attr:`Aligned.values`: each network's ``rank``, and its ``neighbours_rank``.
+    """Each network's ``rank`` by a typed column of numbers, and its ``neighbours_rank``.
 
     That is the mean over its neighbours in the spanning tree of the networks that have a value.
     """
@@ -131,6 +136,7 @@ def mst_ranks(comparison: Comparison, column: pd.Series[Any], n: int | None = No
 
 
 def _known(option: str, name: Any, found: Collection[Hashable]) -> Hashable:
+    """Returns the name of a column, or refuses one that the metadata lacks."""
     if not isinstance(name, Hashable) or name not in found:
         known = f"its columns are {', '.join(map(repr, found))}" if found else "there is none"
         raise InputError(f"{option} names {name!r}, which is not a column of the metadata; {known}")
@@ -140,7 +146,7 @@ def _known(option: str, name: Any, found: Collection[Hashable]) -> Hashable:
 def _groups(
     groups: Any, names: list[str], found: Mapping[Hashable, pd.Series[Any]], own: pd.DataFrame | None
 ) -> Groups | None:
-    """A column's name need not be text here, as in a DataFrame."""
+    """What ``groups=`` stands for. As in a DataFrame, the name of a column need not be text here."""
     import pandas as pd
 
     if (

@@ -1,4 +1,8 @@
-"""The table of what explains a comparison."""
+"""``nt.explain``: the table of what explains a comparison.
+
+Each column of the metadata is fitted to the distances and tested, alone and with size and density held fixed.
+``ntangle._inference`` has the methods. Time and memory grow with the square of the number of networks.
+"""
 
 from __future__ import annotations
 
@@ -14,8 +18,8 @@ from ntangle._errors import InputError, LimitError
 from ntangle._explanation import columns
 from ntangle._explanation.copies import find_copies
 from ntangle._explanation.description import Neighbours
-from ntangle._explanation.metadata import align
-from ntangle._explanation.sample import NetworksWithValues
+from ntangle._explanation.metadata import gather_metadata
+from ntangle._explanation.row import ColumnAnalysis
 from ntangle._inference import algebra
 from ntangle._inference.controls import Controls
 from ntangle._inference.corrections import SIGNIFICANT, holm
@@ -44,6 +48,7 @@ COLUMNS = {
     ),
     **dict.fromkeys(["spread_pvalue", "spread_pvalue_holm"], float),
 }
+"""The columns of the result, in order, with their types."""
 
 
 def explain(
@@ -126,7 +131,7 @@ def explain(
     True
     """
     shuffles = Shuffles.checked(permutations, seed, threads, fewest=0)
-    known = align(comparison, metadata, groups=groups, categorical=categorical)
+    known = gather_metadata(comparison, metadata, groups=groups, categorical=categorical)
     left_out = comparison.left_out(n)
     if (reaching := len(known.values) - len(left_out)) > MAX_NETWORKS:
         raise LimitError(
@@ -181,7 +186,7 @@ def explain(
             kept = np.frombuffer(presence, bool)
             some = None if related is None else related.take(kept)
             neighbours = everyone.only(kept, None if some is None else algebra.codes(some.codes))
-            sample = NetworksWithValues(
+            sample = ColumnAnalysis(
                 neighbours,
                 some,
                 None if times is None else times[kept],
@@ -237,6 +242,7 @@ def _spread_note(spreads: pd.Series[float]) -> str:
 
 
 def _independence(groups: Groups | None, is_series: bool) -> str:
+    """The sentence that says which networks the tests take as related."""
     if groups is None and is_series:
         return "The networks are snapshots, so the tests allow for each one's dependence on those before it."
     if groups is None:
@@ -249,5 +255,6 @@ def _independence(groups: Groups | None, is_series: bool) -> str:
 
 
 def _report(one: str, many: str, names: Sequence[str]) -> None:
+    """Warns of these names, if there are any, in the singular or the plural."""
     if names:
         _checks.warn(f"{len(names):,} {one if len(names) == 1 else many}: {listed(names, 5, repr)}")

@@ -1,4 +1,17 @@
-"""Random graphs with the degrees of a network, and how far its signature is from theirs."""
+"""Random graphs with the degrees of a network, which are called its *twins*, and how far it is from them.
+
+Method. A twin is made by swapping the ends of random pairs of links. The network and its twins are compared
+at each size, and each graph gets its mean distance to the others. The network's p-values come from the rank
+of its own mean, with a step-down correction for the number of sizes.
+
+Assumptions. There are enough swaps for each twin to be a uniform draw, so that a network with no structure
+beyond its degrees is exchangeable with its twins.
+
+Cost. Each twin takes time in proportion to its links, and one signature.
+
+Source. Maslov and Sneppen (2002), Specificity and stability in topology of protein networks, Science 296.
+Westfall and Young (1993), Resampling-Based Multiple Testing, Wiley.
+"""
 
 from __future__ import annotations
 
@@ -190,7 +203,10 @@ def _twins(
 
 
 def _summary(distances: Floats, bounds: Floats) -> tuple[float, float, float, float, int]:
-    """For one size. The network is the first row, and a row that is too small is all NaN."""
+    """One row of the table, from the distances and their bounds at one size.
+
+    The network is the first row of each matrix, and a graph that is too small has a row of NaN.
+    """
     reach = ~np.isnan(distances.diagonal())
     twins = int(reach[1:].sum())
     if not (reach[0] and twins):

@@ -1,4 +1,8 @@
-"""Centring, scaling and grouping of arrays that have a row for each network."""
+"""Centring, scaling and grouping of arrays that have a row for each network.
+
+Python cannot answer Ctrl-C during one call to NumPy. So large arrays are worked on in *stripes*, which are
+runs of rows that take a few milliseconds each.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +20,7 @@ Codes = NDArray[np.uint32]
 """The level of each item, numbered from 0 with no gaps."""
 
 STRIPE_CELLS = 1 << 19
-"""Square matrices are worked on in stripes of this size, between which Python can answer Ctrl-C."""
+"""The cells of one stripe. They take 4 MB, so the temporary arrays of a stripe stay small too."""
 LEAST_PRODUCT_ROWS = 32
 """A stripe of a product with a large matrix has at least this many rows, to repay reading that matrix."""
 NO_LENGTH = 1e-10
@@ -24,7 +28,10 @@ NO_LENGTH = 1e-10
 
 
 def stripes(count: int, width: int | None = None) -> Iterator[slice]:
-    """Slices of the rows of a matrix, which is square unless ``width`` is given. There is always one."""
+    """Slices of the rows of a matrix, which is square unless ``width`` is given.
+
+    There is at least one slice.
+    """
     step = max(STRIPE_CELLS // max(count if width is None else width, 1), 1)
     return (slice(start, min(start + step, count)) for start in range(0, max(count, 1), step))
 
@@ -60,7 +67,7 @@ def squared_distances(rows: Floats, points: Floats) -> Iterator[tuple[slice, Flo
 
 
 def square_of(condensed: Floats, count: int) -> Floats:
-    """SciPy's ``squareform``, which cannot be interrupted."""
+    """The square form of a condensed matrix. Unlike SciPy's ``squareform``, it can be interrupted."""
     square, start = np.zeros((count, count)), 0
     for row in range(count):
         square[row, row + 1 :] = condensed[start : (start := start + count - row - 1)]
@@ -80,13 +87,13 @@ def standardised(values: Floats) -> Floats:
 
 
 def ranks(values: NDArray[Any]) -> Floats:
-    """From 1, with ties sharing their mean rank."""
+    """The rank of each value, from 1, with ties sharing their mean rank."""
     _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
     return np.asarray((np.cumsum(counts) - (counts - 1) / 2)[level], np.float64)
 
 
 def codes(values: NDArray[Any]) -> Codes:
-    """Levels are numbered as they first appear, so their names have no effect on any result."""
+    """Numbers the levels in the order in which they first appear, so that their names affect no result."""
     _, first, level = np.unique(values, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first)).astype(np.uint32)[level]
 
@@ -134,7 +141,7 @@ def _combined_columns(matrix: Floats, combining: csr_array) -> Floats:
 
 
 def centre_both_ways(matrix: Floats, groups: Codes) -> Floats:
-    """In place, for a symmetric matrix."""
+    """Removes the groups' means from the rows and the columns of a symmetric matrix, in place."""
     if groups.any():
         means = _combined_columns(matrix, averaging(groups))
     else:
@@ -147,7 +154,7 @@ def centre_both_ways(matrix: Floats, groups: Codes) -> Floats:
 
 
 def cosines(values: Floats) -> Floats:
-    """Each column as the weights of orthonormal cosines, from the slowest to the fastest."""
+    """The discrete cosine transform of each column: its weights on orthonormal cosines, slowest first."""
     from scipy.fft import dct
 
     result = np.empty(values.shape)

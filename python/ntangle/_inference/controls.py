@@ -1,8 +1,13 @@
 """What a test holds fixed: numbers, as smooth curves and surfaces, and categories.
 
-Distances depend on size and density in curved ways, and whatever a straight line misses is credited to any
-column that follows them. So numbers are spanned by cubic radial bases on their ranks, as in a thin-plate
-regression spline, with more centres as the collection grows.
+Method. Distances depend on size and density in curved ways, and whatever a straight line misses is credited
+to any column that follows them. So numbers are spanned by cubic radial bases on their ranks, as in a
+thin-plate regression spline. K independent units get min(K / 4, 4 sqrt K) centres. Steps and kinks, which no
+smooth basis can follow, are offered apart, and ``design`` adds those that predict a term.
+
+Assumptions. What the basis leaves of the controls' effect is small, either on the responses or on the term.
+
+Cost. The basis takes time and memory in proportion to the networks times the centres.
 """
 
 from __future__ import annotations
@@ -18,27 +23,29 @@ from ntangle._inference import algebra
 from ntangle._inference.algebra import Floats
 
 MOST_CENTRES = 200
-"""Each costs a pass over the distance matrix. Below this, K units get min(K / 4, 4 sqrt K) centres."""
+"""Each centre costs a pass over the distance matrix, so their number stops growing here."""
 MOST_STEPS, MOST_KINKS = 200, 24
-"""For each number. A step that falls between two of these misplaces under 0.3% of the networks."""
+"""The steps and the kinks that are offered along each number. A true step that falls between two of the 200
+misplaces under 0.3% of the networks."""
 FEWEST_FOR_CURVES = 12
 """With fewer independent units, curves would leave too little to test with, so only lines are held fixed."""
 
 
 @dataclass(frozen=True, eq=False)
 class Controls:
-    """Each array has a value for every network, with none missing."""
+    """The covariates of a test. Each array has a value for every network, with none missing."""
 
     numbers: tuple[NDArray[Any], ...] = ()
-    """Half of the centres go to a curve along the first, which should be the one that matters most."""
+    """The numeric covariates. Half of the centres go to a curve along the first, so it should be the one that
+    matters most."""
     levels: tuple[NDArray[Any], ...] = ()
-    """Categories, as codes."""
+    """The categorical covariates, as codes."""
     derived: tuple[NDArray[Any], ...] = ()
     """Numbers that follow from the others. They add no line, but curves and steps may run along them."""
 
     @classmethod
     def size_and_density(cls, nodes: NDArray[Any], edges: NDArray[Any]) -> Controls:
-        """As logarithms, with the mean degree and the number of links, which follow from them."""
+        """The logarithms of density and size, with the mean degree and the links as derived numbers."""
         # A network without links counts as having half of one, so that it has a logarithm.
         size, links = np.maximum(nodes, 2.0), np.maximum(edges, 0.5)
         density = 2 * links / (size * (size - 1))
@@ -78,6 +85,7 @@ class Controls:
 
 
 def _evenly(places: NDArray[np.float32], most: int) -> NDArray[np.float32]:
+    """At most so many of the places, evenly spaced among them."""
     return places if len(places) <= most else places[(2 * np.arange(most) + 1) * len(places) // (2 * most)]
 
 

@@ -1,4 +1,7 @@
-"""Corrections for many tests. A test that is NaN was not made, and does not count."""
+"""Corrections for many tests: those of Holm, of Benjamini and Hochberg, and of Westfall and Young.
+
+A p-value that is NaN stands for a test that was not made, and does not count among the tests.
+"""
 
 from __future__ import annotations
 

@@ -1,14 +1,23 @@
 """A term to test, what is held fixed, and the null draws that suit them.
 
-Related networks give two separate questions: whether groups with different values differ (each group is then
-one row, its centroid), and whether networks differ with the value inside their groups. Each is a *stratum*.
+Method. Related networks give two separate questions. One is whether groups with different values differ, and
+each group is then one row, its centroid. The other is whether networks differ with the value inside their
+groups. Each question is a *stratum*.
 
-With nothing held fixed, rows are permuted, which is exact. With controls, they are removed from the term and
-from the responses, and the signs of the term's residuals are flipped. That keeps each network's own variance,
-and stays valid if the controls describe either side well (Hemerik, Goeman and Finos 2020).
+With nothing held fixed, the rows are permuted. Controls are removed from both the term and the responses, and
+the signs of the term's residuals are then flipped, which keeps each network's own variance.
 
 Snapshots that overlap are thinned to those that share no events. Even those depend on their past if links
-persist. The weights of cosines in a stationary series are nearly independent, so they can serve as the rows.
+persist. A series can then be rewritten as a sum of cosines in time, whose weights serve as the rows.
+
+Assumptions. Permutation is exact if the rows are exchangeable. Flipping is valid in large samples if the
+controls describe either the term or the responses well. The weights of the cosines are nearly independent if
+the series is stationary.
+
+Cost. A design takes time in proportion to the networks times the square of the number of control columns.
+
+Source. Hemerik, Goeman and Finos (2020), Robust testing in generalized linear models by sign flipping score
+contributions, Journal of the Royal Statistical Society B 82.
 """
 
 from __future__ import annotations
@@ -31,21 +40,26 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Scope = Literal["freely", "among groups", "within groups", "disjoint snapshots", "as a time series"]
+"""Where a term is permuted or flipped, in the words of the column ``permuted`` of ``explain``."""
 
 LEAST_LEFT = 0.02
-"""The share of a term's variance that the controls must leave. Less is their own misfit, not the term."""
+"""The share of a term's variance that the controls must leave for it to be tested. A smaller remainder is
+mostly the misfit of their basis, and says little about the term."""
 MOST_BREAKS, BREAK_CHANCE = 30, 0.5
-"""How many steps and kinks a term may add to the controls, and about how many chance alone may add. A
-needless one costs a degree of freedom, and a missed one gives false alarms."""
+"""A *break* is a step or a kink along a control. A term may add up to 30 of them to the controls, and chance
+alone adds about half a break. That is lenient because a needless break only costs a degree of freedom, while
+a missed one gives false alarms."""
 MOST_LEVELS = 500
 """Where each level needs a column of its own, the rarest past this number are pooled."""
 MOST_PERMUTED_COLUMNS = 8
-"""Each permuted column costs a pass over the distances. Flips cost two passes for any number of them."""
+"""A term with more columns is tested by flipping signs. Each permuted column costs a pass over the distances,
+while flips cost two passes for any number of columns."""
 GROUPS_TO_FLIP = 12
 """A term that varies within so many groups is tested by flipping whole groups, which allows for any
 dependence inside them. Fewer have too few patterns of signs to pass a correction for several columns."""
 LEAST_WEIGHT = 0.1
-"""Of a stratum in a combined test, so that a strong effect in the lesser one can still be found."""
+"""The least weight of a stratum in a combined test, so that a strong effect in the lesser of the two can
+still be found."""
 MOST_INFLATION = 1.2
 """Snapshots are permuted like independent networks unless their dependence on the past would raise a term's
 sum of squares by more than this factor. Flipping cosines is valid either way, but has less power."""
@@ -63,6 +77,8 @@ BATCH_CELLS, BATCH_STEP = 1 << 22, 32
 
 
 class Shuffles(NamedTuple):
+    """How many null draws to make, from which seed, and on how many threads."""
+
     permutations: int
     seed: int
     threads: int | None = None
@@ -82,14 +98,15 @@ class Stratum:
 
     scope: Scope
     combining: csr_array | None
-    """Gives the rows from the networks. None if the rows are the networks."""
+    """The matrix that averages or selects networks to give the rows. It is None if the rows are the
+    networks."""
     blocks: Codes
     """Differences between blocks are removed, and rows trade places only within them."""
     controls: Controls | None
     in_time: bool = False
     """Whether the rows are snapshots, in their order."""
     fitted: Floats | None = None
-    """Takes the place of :attr:`held` in a stratum that is derived from another."""
+    """If it is given, this basis is :attr:`held`. That is how a stratum is derived from another."""
     _orders: dict[tuple[int, int, int], NDArray[np.uint32]] = field(default_factory=dict)
 
     @cached_property
@@ -104,10 +121,11 @@ class Stratum:
 
     @property
     def freedom(self) -> int:
-        """The dimensions that blocks and controls leave."""
+        """The degrees of freedom that the blocks and the controls leave."""
         return int(len(self.blocks) - int(self.blocks.max()) - 1 - self.held.shape[1])
 
     def centre(self, values: NDArray[Any]) -> Floats:
+        """Turns a row for each network into the rows of the stratum, less the means of their blocks."""
         rows = algebra.centred(values if self.combining is None else self.combining @ values, self.blocks)
         return algebra.cosines(rows) if self.is_cosines else rows
 
@@ -117,10 +135,11 @@ class Stratum:
 
     @cached_property
     def in_cosines(self) -> Stratum:
-        """For snapshots in order: the same, with a row for each cosine."""
+        """For snapshots in order of time, the same stratum with a row for each cosine."""
         return replace(self, scope="as a time series", in_time=False, fitted=algebra.cosines(self.held))
 
     def residual(self, rows: Floats) -> Floats:
+        """The rows with the controls removed."""
         return (
             rows - algebra.product(self.held, algebra.product(self.held.T, rows)) if self.held.size else rows
         )
@@ -158,7 +177,7 @@ class Stratum:
 
     @cached_property
     def _breaks(self) -> tuple[NDArray[np.float32], Floats]:
-        """A row for each, and the squared length that the blocks and the smooth basis leave of it."""
+        """A row for each break, and the squared length that the blocks and the smooth basis leave of it."""
         assert self.controls is not None
         breaks = np.ascontiguousarray(self.centre(self.controls.breaks()).T, np.float32)
         breaks /= np.maximum(np.linalg.norm(breaks, axis=1, keepdims=True), 1e-3)
@@ -166,7 +185,7 @@ class Stratum:
         return breaks, _usable(np.square(breaks).sum(axis=1) - np.square(fitted).sum(axis=1))
 
     def orders(self, first: int, count: int, shuffles: Shuffles) -> NDArray[np.uint32]:
-        """The latest batch is kept, as most tests need only one, and all the terms share it."""
+        """A batch of permutations. The latest is kept, as most tests need only one and all terms share it."""
         key = first, count, shuffles.seed
         if key not in self._orders:
             self._orders.clear()
@@ -184,7 +203,7 @@ class Design:
     units: int
     """How many independent networks or groups the test rests on."""
     weight: float = 1.0
-    """Its part in a test that combines the strata."""
+    """The weight of this stratum in a test that combines the strata."""
     together: Codes | None = None
     """Rows that share a code have their signs flipped together."""
 
@@ -241,7 +260,7 @@ class Design:
         return self.together is not None or self.held.size > 0 or is_wide or self.stratum.is_cosines
 
     def in_cosines(self) -> Design:
-        """For snapshots in order: the design that allows for their dependence on the past."""
+        """For snapshots in order of time, the design that allows for their dependence on the past."""
         return replace(self, stratum=self.stratum.in_cosines)
 
     @cached_property
@@ -266,7 +285,7 @@ class Design:
         return bool(at_term > MOST_INFLATION * noise[1:].sum() / room.sum() + algebra.NO_LENGTH)
 
     def reduce(self, responses: Floats) -> Floats:
-        """From a row for each network to the rows of :attr:`term`, with blocks and controls removed."""
+        """Turns a row for each network into the rows of :attr:`term`, with blocks and controls removed."""
         return self.stratum.residual(self.stratum.centre(responses))
 
     def draws(self, permutations: int, seed: int, threads: int | None = None) -> Iterator[NDArray[Any]]:
@@ -291,10 +310,10 @@ class Design:
 
 
 class Layout:
-    """How some networks are related, and what is held fixed among them. All of them have a group.
+    """How some networks are related, and what is held fixed among them.
 
-    ``times`` is the result of :func:`time_order`. Groups other than those of overlapping snapshots override
-    it.
+    If there are groups, every network must have one. ``times`` is the result of :func:`time_order`, and is
+    passed over if the groups are anything but overlapping snapshots.
     """
 
     def __init__(
@@ -311,14 +330,15 @@ class Layout:
             self._codes = algebra.codes(groups.codes)
 
     def designs(self, values: NDArray[Any]) -> list[Design]:
-        """A design for each stratum in which the term varies, the weightiest first.
+        """A design for each stratum in which the term varies, the one with the most weight first.
 
-        ``values`` holds floats for a number, or integer codes for a category. Cumulative snapshots have none.
+        ``values`` holds floats for a number, or integer codes for a category. Cumulative snapshots have no
+        design, since no two of them are independent.
         """
         return [replace(one, stratum=one.stratum.fitted_to(values)) for one in self._designs(values)]
 
     def free(self, values: NDArray[Any]) -> Design:
-        """The design that takes all the networks as independent, which also describes the term's fit."""
+        """The design that takes all the networks as independent. A term's fit is always described by it."""
         return Design(self.whole.fitted_to(values), values, self._count)
 
     def _designs(self, values: NDArray[Any]) -> list[Design]:
@@ -369,7 +389,7 @@ class Layout:
 
     @cached_property
     def _snapshots(self) -> NDArray[np.intp]:
-        """Those that share no events, in order."""
+        """The positions of the snapshots that share no events, in order of time."""
         assert self._times is not None
         order = np.argsort(self._times, kind="stable")
         return order if self._groups is None else order[self._groups.disjoint()[order]]
@@ -383,6 +403,11 @@ class Layout:
         return Stratum(scope, choosing, np.zeros(len(self._snapshots), np.uint32), self._controls, True)
 
     def _flipped_together(self, groups: Codes, mixed: Codes, values: NDArray[Any]) -> Codes | None:
+        """For a test within groups, the sets of networks whose signs are flipped as one, or None.
+
+        Whole groups are flipped if there are enough of them, or if they are pairs. Otherwise the smaller
+        groups inside them are, if the term is constant in each or there are enough of those.
+        """
         assert self._groups is not None
         if len(mixed) >= GROUPS_TO_FLIP or np.bincount(groups).max() == 2:
             return groups
@@ -394,7 +419,7 @@ class Layout:
 
 
 def _usable(lengths: Floats) -> Floats:
-    """A break that is all but held already would be chosen for its rounding."""
+    """Gives an infinite length to the breaks that are already held fixed, so that none of them is chosen."""
     return np.where(lengths > LEAST_BREAK_LENGTH, lengths, np.inf)
 
 

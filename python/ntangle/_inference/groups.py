@@ -20,11 +20,15 @@ if TYPE_CHECKING:
 
 _SUFFIX = r"( ?(id|ids|name|code|number|no|nr|key))?"
 _SOURCE = re.compile(rf"(study|publication|paper|article|citation|doi|pmid|(first )?authors?){_SUFFIX}")
+"""Headings that name where a network was published."""
 _PERSON = re.compile(rf"(subject|subj|participant|patient|donor|individual|reference){_SUFFIX}")
+"""Headings that name whose network it is."""
 _ANIMAL = re.compile(r"(animal|mouse|rat|person|sub) ?id")
+"""Such headings as ``mouse`` often hold a strain or a species, so these count only when followed by "id"."""
 
 BLOCKS = 10
-"""The stretches into which overlapping snapshots are cut: enough for ten folds, and few borders to clear."""
+"""Overlapping snapshots are cut into this many stretches of time. That is enough for ten folds, and leaves
+few borders at which snapshots must be dropped from training."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +41,7 @@ class Groups:
     column: Hashable | None = None
     """The column of the metadata that holds them, if one does."""
     inner: NDArray[np.intp] | None = None
-    """Smaller groups inside these, such as the subjects of studies, if another column names them."""
+    """Smaller groups inside these, such as the subjects of studies or the copies of one network."""
     spans: NDArray[np.intp] | None = None
     """For snapshots that overlap: a row for each, with the ranks of its start and of its end."""
 
@@ -78,7 +82,7 @@ class Groups:
         return Groups(self.values.iloc[rows], self.origin, self.column, inner, spans)
 
     def disjoint(self) -> NDArray[np.bool_]:
-        """A largest set of snapshots that share no events. Where there are no snapshots, all networks."""
+        """Marks a largest set of snapshots that share no events. Other networks are all marked."""
         if self.spans is None:
             return np.ones(len(self.values), bool)
         return np.isin(np.arange(len(self.spans)), disjoint_spans(*self.spans.T))
@@ -167,7 +171,7 @@ def time_order(own: pd.DataFrame | None, names: Sequence[str]) -> NDArray[np.int
 
 
 def _trimmed(values: pd.Series[Any]) -> pd.Series[Any]:
-    """A stray space must not split a group."""
+    """The values without surrounding spaces, so that a stray space does not split a group."""
     if values.dtype.kind != "O":
         return values
     return values.astype(object).map(lambda cell: cell.strip() or None if isinstance(cell, str) else cell)
@@ -183,7 +187,11 @@ def _fewest_groups(heading: str) -> int | None:
 
 
 def _named_column(table: pd.DataFrame, other_than: Collection[Hashable]) -> Groups | None:
-    """The column with the largest groups, since a test that allows for studies allows for their subjects."""
+    """The groups of a column whose heading names a study or a subject, if there is one.
+
+    Of several, the one with the largest groups is taken, since a test that allows for studies also allows for
+    their subjects.
+    """
     found = {}
     for heading, column in table.items():
         least = _fewest_groups(str(heading))
@@ -209,7 +217,11 @@ def _nested(outer: NDArray[np.intp], inner: NDArray[np.intp]) -> NDArray[np.intp
 
 
 def _overlapping(own: pd.DataFrame | None, names: Sequence[str]) -> Groups | None:
-    """Snapshots cover the time from ``start`` up to ``end``. Stages of damage hold all the later stages."""
+    """The groups of snapshots that overlap, or None if the networks are not such snapshots.
+
+    A snapshot covers the time from ``start`` up to ``end``. A stage of damage holds all the later stages, so
+    it is treated like a cumulative snapshot.
+    """
     import pandas as pd
 
     if own is None or len(names) < 2:

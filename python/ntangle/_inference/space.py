@@ -1,12 +1,20 @@
 """The fit and the test of a term on a distance matrix: distance-based redundancy analysis.
 
-Every sum of squares is ``trace(H G)``, for a projection ``H`` and the centred matrix ``G`` of ``-d^2 / 2``
-(McArdle and Anderson 2001). That needs no coordinates, so distances that are not Euclidean keep their
-negative axes, as in PERMANOVA.
+Method. Every sum of squares is ``trace(H G)``, for a projection ``H`` and Gower's centred matrix ``G`` of
+``-d^2 / 2``. That needs no coordinates, so distances that are not Euclidean keep their negative axes, as in
+PERMANOVA.
 
 Under permutations, that sum is divided by the part of it that each network gives alone, which is what it
 would be with no effect. Like Welch's statistic, the ratio does not mistake unequal spreads for a shift. For
 groups of equal sizes the divisor is constant, and the test is PERMANOVA's.
+
+Assumptions. They are those of the null draws, which ``design`` states.
+
+Cost. Memory grows with the square of the number of networks, and time with that times the draws.
+
+Source. McArdle and Anderson (2001), Fitting multivariate models to community data, Ecology 82. De Santis,
+Goeman, Hemerik, Davenport and Finos (2022), Inference in generalized linear models with robustness to
+misspecified variances, arXiv:2209.13918.
 """
 
 from __future__ import annotations
@@ -23,19 +31,19 @@ from ntangle import _core
 from ntangle._inference import algebra
 from ntangle._inference.algebra import Codes, Floats, stripes
 from ntangle._inference.design import Design, Shuffles, Stratum
-from ntangle._inference.outcome import Drawn, Verdict, verdict
+from ntangle._inference.outcome import NullDistribution, TermTest, combine_tests
 
 Singles = NDArray[np.float32]
 _Statistic = Callable[[NDArray[Any]], tuple[Floats, Floats]]
-"""From a batch of draws to their statistics, and how far rounding may have moved each."""
+"""A function from a batch of draws to their statistics, and to how far rounding may have moved each."""
 
 ROUNDING = 1e-12
-"""A sum of squares below this share of the total is nothing."""
+"""A sum of squares below this share of the total is only rounding, and counts as 0."""
 SINGLE_ROUNDING = 1e-6
 """Sums under null draws are in single precision, and are tied within this share of ``|H| |G|``."""
 
 
-class Space:
+class DistanceSpace:
     """Networks, as points that lie at the given square matrix of distances from each other."""
 
     def __init__(self, distances: Floats) -> None:
@@ -49,7 +57,7 @@ class Space:
         self._total = float(self.gower.trace())
         self._nothing = ROUNDING * self._total or ROUNDING
         # A stratum that was fitted to one term is dropped with it, and its square matrix too.
-        self._residuals: WeakKeyDictionary[Stratum, _Residual] = WeakKeyDictionary()
+        self._residuals: WeakKeyDictionary[Stratum, _ResidualMatrix] = WeakKeyDictionary()
         self._held_sums: WeakKeyDictionary[Stratum, float] = WeakKeyDictionary()
 
     def r2(self, design: Design) -> float:
@@ -65,10 +73,11 @@ class Space:
         )
 
     def controls_r2(self, stratum: Stratum) -> float:
+        """The adjusted share of the squared distances that the controls of a stratum explain."""
         return self._adjusted(self._held_sum(stratum), stratum.held.shape[1])
 
     def pseudo_f(self, design: Design) -> float:
-        """PERMANOVA's statistic."""
+        """PERMANOVA's statistic: the term's mean square over the residual mean square."""
         if not (self._total and design.rank):
             return math.nan
         explained = self.explained(design)
@@ -87,15 +96,17 @@ class Space:
             )
         )
 
-    def test(self, designs: Sequence[Design], shuffles: Shuffles) -> Verdict:
+    def test(self, designs: Sequence[Design], shuffles: Shuffles) -> TermTest:
         """Whether the term goes with the distances in any of the designs. Those of rank 0 are passed over."""
-        return verdict([self._drawn(one, shuffles) for one in designs if one.rank and shuffles.permutations])
+        return combine_tests(
+            [self._drawn(one, shuffles) for one in designs if one.rank and shuffles.permutations]
+        )
 
     def residual_matrix(self, stratum: Stratum) -> Floats:
         """A new matrix ``G`` between the rows of a stratum, with its blocks and its controls removed."""
         return _residual_matrix(self.gower, stratum, np.float64)
 
-    def _drawn(self, design: Design, shuffles: Shuffles) -> Drawn:
+    def _drawn(self, design: Design, shuffles: Shuffles) -> NullDistribution:
         if design.stratum.in_time:
             series = design.in_cosines()
             if series.is_inflated_by(self._residual(series.stratum).noise(series.term)):
@@ -103,11 +114,11 @@ class Space:
         residual = self._residual(design.stratum)
         statistic = (residual.flipped if design.flips else residual.permuted)(design, shuffles.threads)
         statistics, rounding = zip(*map(statistic, design.draws(*shuffles)), strict=True)
-        return Drawn(design, np.concatenate(statistics), np.concatenate(rounding))
+        return NullDistribution(design, np.concatenate(statistics), np.concatenate(rounding))
 
-    def _residual(self, stratum: Stratum) -> _Residual:
+    def _residual(self, stratum: Stratum) -> _ResidualMatrix:
         if stratum not in self._residuals:
-            self._residuals[stratum] = _Residual(self.gower, stratum, self._nothing)
+            self._residuals[stratum] = _ResidualMatrix(self.gower, stratum, self._nothing)
         return self._residuals[stratum]
 
     def _trace(self, basis: Floats) -> float:
@@ -119,7 +130,10 @@ class Space:
         return self._held_sums[stratum]
 
     def _adjusted(self, explained: float, rank: int) -> float:
-        """Ezekiel's adjustment. Negative axes can lift a raw share above 1, so it is capped."""
+        """R squared with Ezekiel's adjustment.
+
+        Negative axes can lift a raw share above 1, so it is capped.
+        """
         freedom = len(self.gower) - 1
         if rank >= freedom:
             return math.nan
@@ -128,7 +142,7 @@ class Space:
         return 1 - max(1 - explained / self._total, 0) * freedom / (freedom - rank)
 
 
-class _Residual:
+class _ResidualMatrix:
     """The matrix ``G`` between the rows of a stratum, with its blocks and its controls removed."""
 
     def __init__(self, gower: Floats, stratum: Stratum, nothing: float) -> None:
@@ -139,6 +153,7 @@ class _Residual:
         self._norm = _norm(self._matrix)
 
     def permuted(self, design: Design, threads: int | None) -> _Statistic:
+        """The statistic under permutations: the sum over pairs, over the sum for each network alone."""
         # One column is quicker as a vector than as two levels.
         levels, count = design.levels if design.rank > 1 else None, len(self._matrix)
         term = design.term.T.ravel().astype(np.float32) if levels is None else levels
@@ -211,6 +226,7 @@ def _residual_matrix(gower: Floats, stratum: Stratum, precision: type[np.floatin
 def _ratio(
     above: Floats, rounding: float, below: Floats, its_rounding: Floats | float
 ) -> tuple[Floats, Floats]:
+    """A quotient, and how far the rounding of its two parts may have moved it."""
     below = np.maximum(below, its_rounding)
     return above / below, (rounding + np.abs(above / below) * its_rounding) / below
 

@@ -1,6 +1,15 @@
 """Whether the levels of a category differ in spread: how far their networks lie from their own middle.
 
-This is Anderson's PERMDISP (2006), with distances from spatial medians, which a few odd networks do not move.
+Method. This is PERMDISP. Each network's distance from the spatial median of its level is taken as a response,
+on which the levels are tested by the draws of ``design``. Medians are used because a few odd networks do not
+move them. Each distance is corrected for its leverage, or small levels would seem the less varied.
+
+Assumptions. With no difference in spread, the corrected distances are about exchangeable between the levels.
+
+Cost. The medians take a few passes over the distances within each level. A draw then takes time in proportion
+to the networks times the levels.
+
+Source. Anderson (2006), Distance-based tests for homogeneity of multivariate dispersions, Biometrics 62.
 """
 
 from __future__ import annotations
@@ -14,15 +23,16 @@ from numpy.typing import NDArray
 from ntangle._inference import algebra
 from ntangle._inference.algebra import Floats, stripes
 from ntangle._inference.design import Design, Layout, Shuffles
-from ntangle._inference.outcome import Drawn, verdict
-from ntangle._inference.space import Space
+from ntangle._inference.outcome import NullDistribution, combine_tests
+from ntangle._inference.space import DistanceSpace
 
 FEWEST = 4
-"""Networks in a level. Fewer say next to nothing about its spread."""
+"""The fewest networks in a level that is tested. Fewer say next to nothing about its spread."""
 STEPS = 10
-"""Of Weiszfeld's iteration for a median. The distances have settled to about 1% by then."""
+"""The steps of Weiszfeld's iteration for a median. The distances have settled to about 1% by then."""
 NEAREST = 0.1
-"""No network pulls on a median as if nearer than this share of the mean distance, or it would capture it."""
+"""The iteration weighs each network by one over its distance, so one that lay on the median would hold it
+there. No network is therefore taken to be nearer than this share of the mean distance."""
 
 NO_SPREAD = 1e-7
 """The distances are roots of differences, so a mean below this share of the largest is only rounding."""
@@ -31,16 +41,19 @@ TIE, NO_SQUARES = 1e-5, 1e-12
 squares below the second number is nothing."""
 
 
-class Spread(NamedTuple):
+class SpreadTest(NamedTuple):
     pvalue: float
-    """NaN unless two levels are large enough."""
+    """It is NaN unless two levels have enough networks."""
     spreads: Floats
     """For each code, the mean distance of its networks from their middle. NaN for too small a level."""
-    drawn: Sequence[Drawn]
+    drawn: Sequence[NullDistribution]
 
 
-def spread_test(space: Space, layout: Layout, levels: NDArray[Any], shuffles: Shuffles) -> Spread:
-    """``levels`` holds a code from 0 for each network. The layout's groups and controls are allowed for."""
+def spread_test(space: DistanceSpace, layout: Layout, levels: NDArray[Any], shuffles: Shuffles) -> SpreadTest:
+    """Tests for a difference in spread, allowing for the layout's groups and controls.
+
+    ``levels`` holds a code from 0 for each network.
+    """
     counts = np.bincount(levels)
     remoteness = np.full(len(levels), np.nan)
     # The controls are fitted inside the levels, so that a shift between levels is not taken for their effect.
@@ -57,15 +70,18 @@ def spread_test(space: Space, layout: Layout, levels: NDArray[Any], shuffles: Sh
     spreads = space.unit * np.bincount(levels, remoteness) / np.where(counts, counts, np.nan)
     kept = ~np.isnan(remoteness)
     if np.count_nonzero(counts >= FEWEST) < 2 or not shuffles.permutations:
-        return Spread(np.nan, spreads, [])
+        return SpreadTest(np.nan, spreads, [])
     designs = layout.take(kept).designs(levels[kept])
     designs = [design.in_cosines() if design.stratum.in_time else design for design in designs]
     drawn = [_drawn(design, remoteness[kept], shuffles) for design in designs if design.rank]
-    return Spread(verdict(drawn).pvalue, spreads, drawn)
+    return SpreadTest(combine_tests(drawn).pvalue, spreads, drawn)
 
 
 def _from_median(inner: Floats) -> Floats:
-    """The median is a weighted mean of the members, so its distances follow from their inner products."""
+    """Each member's distance from the spatial median, given the members' inner products.
+
+    The median is a weighted mean of the members, so no coordinates are needed.
+    """
     count = len(inner)
     weights = np.full(count, 1 / count)
     for _ in range(STEPS):
@@ -78,8 +94,11 @@ def _from_median(inner: Floats) -> Floats:
     return np.asarray(distances)
 
 
-def _drawn(design: Design, response: Floats, shuffles: Shuffles) -> Drawn:
-    """The share of one response that the term explains. Moving either of the two comes to the same."""
+def _drawn(design: Design, response: Floats, shuffles: Shuffles) -> NullDistribution:
+    """The share of one response that the term explains, under each draw.
+
+    The draws are applied to the response, which is cheaper than applying them to the term and is equivalent.
+    """
     rows = design.reduce(response[:, None])[:, 0].astype(np.float32)
     term, sums = design.term.astype(np.float32), []
     for batch in design.draws(*shuffles):
@@ -89,4 +108,4 @@ def _drawn(design: Design, response: Floats, shuffles: Shuffles) -> Drawn:
             left = np.square(design.stratum.residual(algebra.centred(moved.T, design.blocks))).sum(axis=0)
         sums.append(np.square(algebra.product(moved, term)).sum(axis=1) / np.maximum(left, NO_SQUARES))
     statistics = np.concatenate(sums)
-    return Drawn(design, statistics, TIE * statistics + NO_SQUARES)
+    return NullDistribution(design, statistics, TIE * statistics + NO_SQUARES)

@@ -12,7 +12,7 @@ import pandas as pd
 from ntangle._comparison import Comparison, Tree, graphs
 from ntangle._errors import InputError
 from ntangle._explanation import columns, explain
-from ntangle._explanation.metadata import align
+from ntangle._explanation.metadata import gather_metadata
 from ntangle._explanation.table import MAX_NETWORKS
 from ntangle.plot._colours import Colouring
 from ntangle.plot._inputs import in_days, times
@@ -40,7 +40,7 @@ class Collection:
         self.comparison = comparison
         self.included = len(comparison.names) - len(comparison.left_out())
         asked = metadata is not None or not (groups is None or groups is False)
-        self.known = align(comparison, metadata, groups=groups)
+        self.known = gather_metadata(comparison, metadata, groups=groups)
         self.times = times(self.known)
         fewest, most = (3, MAX_NETWORKS) if asked else (FEWEST_EXPLAINED_UNASKED, MOST_EXPLAINED_UNASKED)
         self.too_many_to_explain = table is None and self.included > most

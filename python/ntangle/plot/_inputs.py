@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ntangle._comparison import Comparison, Tree
 from ntangle._errors import InputError
 from ntangle._explanation.columns import NUMBER
-from ntangle._explanation.metadata import Aligned, align, folders
+from ntangle._explanation.metadata import NetworkMetadata, folders, gather_metadata
 from ntangle._input.matching import match_values
 from ntangle._signature import Signatures
 from ntangle._signature.options import spell_sizes
@@ -72,7 +72,7 @@ def _column(result: Comparison | Signatures | Tree, name: str, metadata: Any) ->
     if isinstance(result, Tree):
         raise InputError(f"a tree knows no column {name!r}; draw its comparison, or give values by name")
     comparison = result if isinstance(result, Comparison) else Comparison(result, "ks")
-    known = align(comparison, metadata)
+    known = gather_metadata(comparison, metadata)
     by_text = {**known.own, **{str(column): column for column in known.values}}
     if name not in by_text:
         raise InputError(f"there is no column {name!r}; the columns are {', '.join(map(repr, known.values))}")
@@ -82,7 +82,7 @@ def _column(result: Comparison | Signatures | Tree, name: str, metadata: Any) ->
     return in_days(values) if by_text[name] in times(known) else values.rename(name)
 
 
-def times(known: Aligned) -> dict[Hashable, pd.Series[Any]]:
+def times(known: NetworkMetadata) -> dict[Hashable, pd.Series[Any]]:
     """The columns of dates or durations, as they were given. ``known`` holds them as seconds."""
     kinds = known.kinds
     return {

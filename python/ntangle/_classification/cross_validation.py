@@ -10,11 +10,11 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from ntangle._classification.columns import Columns
+from ntangle._classification.columns import FeatureColumns
 from ntangle._classification.folds import Folds
 from ntangle._classification.forest import Forest
-from ntangle._classification.learner import Learner, Method
-from ntangle._classification.measure import Measured
+from ntangle._classification.learner import ModelSettings, ScaledPredictor
+from ntangle._classification.measure import Measurements
 from ntangle._classification.target import Target
 from ntangle._inference.algebra import take_rows
 from ntangle._progress import progress
@@ -34,26 +34,33 @@ class FoldResult:
 
     estimates: NDArray[np.float64]
     expected: NDArray[np.float64]
-    """What it would estimate, on average, if the features said nothing."""
-    columns: Columns
+    """What the model would estimate, on average, if the features said nothing."""
+    columns: FeatureColumns
     chosen: dict[str, float]
+    """The settings that the model chose for itself."""
     used: dict[str, float]
+    """How much the model used each set of features."""
     impurity: NDArray[np.float64]
     permutation: Callable[[], NDArray[np.float64]]
+    """Gives the permutation importance of each column. Some models compute it only when it is called."""
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
-    measured: Measured
+class CrossValidation:
+    """Trains and tests a model on each fold."""
+
+    measured: Measurements
     target: Target
     folds: Folds
-    method: Method
+    method: ModelSettings
     threads: int | None
 
     def outcomes(self) -> list[FoldResult]:
+        """The result of each fold."""
         return self._each_fold("Cross-validating", self._outcome)
 
     def without_features(self) -> Estimates:
+        """The estimates of a model that knows only the training networks' classes or numbers."""
         return [np.tile(self.target[train].mean, (len(test), 1)) for train, test in self.folds.pairs]
 
     def from_size_and_density(self) -> Estimates:
@@ -79,7 +86,7 @@ class Study:
         known, is_number = self.target.values, self.target.classes is None
 
         def scores(train: Rows, test: Rows) -> dict[str, float]:
-            columns = Columns.fit(self.measured, train)
+            columns = FeatureColumns.fit(self.measured, train)
             values = columns.values(self.measured).clip(-LARGEST_VALUE, LARGEST_VALUE)
             kind = DecisionTreeRegressor if is_number else DecisionTreeClassifier
             # Leaves grow with the training set, so that one feature cannot fit its noise.
@@ -95,12 +102,12 @@ class Study:
 
         return self._each_fold("Trying each feature", scores)
 
-    def _fit(self, values: NDArray[np.float64], groups: NDArray[np.str_], train: Rows) -> Learner:
+    def _fit(self, values: NDArray[np.float64], groups: NDArray[np.str_], train: Rows) -> ScaledPredictor:
         units = None if self.folds.units is None else self.folds.units[train]
         return self.method.fit(take_rows(values, train), groups, self.target[train], units, self.threads)
 
     def _outcome(self, train: Rows, test: Rows) -> FoldResult:
-        columns = Columns.fit(self.measured, train)
+        columns = FeatureColumns.fit(self.measured, train)
         values = columns.values(self.measured, np.float32)
         learner = self._fit(values, columns.groups, train)
         predictor, table = learner.predictor, learner.scale(values[test])

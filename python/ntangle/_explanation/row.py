@@ -16,8 +16,8 @@ from ntangle._inference.algebra import Floats
 from ntangle._inference.controls import Controls
 from ntangle._inference.design import Design, Layout, Shuffles
 from ntangle._inference.groups import Groups
-from ntangle._inference.outcome import Verdict
-from ntangle._inference.space import Space
+from ntangle._inference.outcome import TermTest
+from ntangle._inference.space import DistanceSpace
 from ntangle._inference.spread import spread_test
 from ntangle._words import counted
 
@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_CODES, NETWORKS_A_CODE = 12, 3
-"""A number with so few values, each so common on average, may be the code of a category."""
+"""A number may be the code of a category if it has at most 12 values, with three networks or more to a value
+on average."""
 LEAST_MISFIT = 4
 """Such a number is reported as a category if the pseudo-F of what its levels add to a line passes this."""
 LEAST_ADDED = 1 / 3
@@ -43,8 +44,8 @@ FEW_UNITS = 10
 AMONG, WITHIN, BOTH = "among groups", "within groups", "among and within groups"
 
 
-class NetworksWithValues:
-    """The networks that have a value in some column."""
+class ColumnAnalysis:
+    """The analysis of the columns that have values for the same networks, and so share their matrices."""
 
     def __init__(
         self,
@@ -55,7 +56,7 @@ class NetworksWithValues:
         shuffles: Shuffles,
     ) -> None:
         self._neighbours, self._groups, self._shuffles = neighbours, groups, shuffles
-        self._space = Space(neighbours.square)
+        self._space = DistanceSpace(neighbours.square)
         self._alone = Layout(neighbours.count, groups, None, times)
         self._held = None if controls is None else Layout(neighbours.count, groups, controls, times)
 
@@ -88,9 +89,9 @@ class NetworksWithValues:
             row["notes"] += self._logarithm_note(numbers, row["r2"])
 
         designs = _designs(self._alone, readings, is_grouping)
-        verdict = self._space.test(designs, self._shuffles)
-        row |= _pvalues(verdict, "")
-        row["permuted"] = _permuted([one.design for one in verdict.drawn] or designs)
+        term_test = self._space.test(designs, self._shuffles)
+        row |= _pvalues(term_test, "")
+        row["permuted"] = _permuted([one.design for one in term_test.drawn] or designs)
         row["notes"] += ["these are the groups, so its tests ask whether they differ"] * is_grouping
         row["limits"] = list(self._limits(designs)) if not is_grouping else []
         row["notes"] += row["limits"]
@@ -120,6 +121,7 @@ class NetworksWithValues:
             )
 
     def _description(self, levels: NDArray[np.intp], numbers: Floats | None, freely: bool) -> dict[str, Any]:
+        """The cells that only describe the column. If ``freely``, the groups are passed over."""
         neighbours, threads = self._neighbours, self._shuffles.threads
         if numbers is not None:
             mantel = neighbours.mantel(algebra.standardised(numbers), threads)
@@ -147,7 +149,7 @@ class NetworksWithValues:
         return False
 
     def _logarithm_note(self, numbers: Floats, r2: float) -> list[str]:
-        """A few huge values can hide a strong effect from a straight line."""
+        """A note if the logarithm fits much better. A few huge values can hide an effect from a line."""
         if numbers.min() <= 0:
             return []
         better = self._space.r2(self._alone.free(np.log(numbers)))
@@ -155,7 +157,7 @@ class NetworksWithValues:
         return [f"its logarithm has r2 {better:.3f}"] if is_notable else []
 
     def _limits(self, designs: Sequence[Design]) -> Iterator[str]:
-        """What the tests rest on, where that is little."""
+        """Notes on tests that rest on few groups or snapshots, or that could not be made."""
         if self._groups is None or self._groups.origin == "cumulative":
             return
         if not _any_testable(designs):
@@ -176,16 +178,16 @@ def _designs(layout: Layout, readings: Sequence[NDArray[Any]], freely: bool) -> 
     return [design for one in readings for design in ([layout.free(one)] if freely else layout.designs(one))]
 
 
-def _pvalues(verdict: Verdict, prefix: str) -> dict[str, float]:
+def _pvalues(term_test: TermTest, prefix: str) -> dict[str, float]:
     return {
-        f"{prefix}pvalue": verdict.pvalue,
-        f"{prefix}among_pvalue": verdict.parts.get("among groups", math.nan),
-        f"{prefix}within_pvalue": verdict.parts.get("within groups", math.nan),
+        f"{prefix}pvalue": term_test.pvalue,
+        f"{prefix}among_pvalue": term_test.parts.get("among groups", math.nan),
+        f"{prefix}within_pvalue": term_test.parts.get("within groups", math.nan),
     }
 
 
 def _ranked(values: NDArray[Any]) -> NDArray[Any]:
-    """The controls can follow a number's ranks on whatever scale it was measured."""
+    """Ranks a number, so that the controls can follow it on whatever scale it was measured."""
     return algebra.ranks(values) if values.dtype.kind == "f" else values
 
 
@@ -194,6 +196,7 @@ def _any_testable(designs: Sequence[Design]) -> bool:
 
 
 def _permuted(designs: Sequence[Design]) -> str:
+    """Says where a column was tested, for the column ``permuted``."""
     scopes = {design.scope for design in designs if design.rank} or {design.scope for design in designs}
     if "as a time series" in scopes:
         return "as a time series"
