@@ -38,7 +38,7 @@ def assert_matches(signature, graph, sizes, bound):
 
 
 # Isolated nodes change no probability, but they change the walker and how it counts links.
-@pytest.mark.parametrize("isolated", [0, 90, 300, 40_000])
+@pytest.mark.parametrize("isolated", [0, 90, 160, 300, 40_000])
 @pytest.mark.parametrize("name", SMALL)
 def test_walks_match_enumeration(name, isolated):
     graph = SMALL[name]
@@ -60,6 +60,35 @@ def test_graphs_with_few_classes_are_solved_exactly(seed):
     signature = nt.signature(graph, sizes=sizes, statistics=STATISTICS)
     assert [signature.error(n) for n in sizes] == [0] * len(sizes)
     assert_matches(signature, graph, sizes, 1e-12)
+
+
+# Each graph has few classes, so that it can be solved, and makes the walks draw their edges in a different way.
+LARGE = {
+    "a clique that fills up, then a hub": ([12, 1, 1, 400], [(0, 0), (0, 1), (1, 2), (2, 3)]),
+    "cliques joined by a path": ([150, 1, 1, 150], [(0, 0), (0, 1), (1, 2), (2, 3), (3, 3)]),
+    "small cliques": ([9, 1, 1, 18], [(0, 0), (0, 1), (1, 2), (2, 3), (3, 3)]),
+    "sparse, with one long row": ([2, 1, 1, 18], [(0, 0), (0, 1), (1, 2), (2, 3)]),
+    "hubs that share their leaves": ([3, 5000, 4], [(0, 1), (0, 2), (2, 2)]),
+}
+
+
+@pytest.mark.parametrize("largest", [8, 20, 70])
+@pytest.mark.parametrize("name", LARGE)
+def test_walks_match_the_exact_solution(name, largest):
+    graph = blow_up(*LARGE[name])
+    sizes = sorted({5, min(largest, len(graph) - 3) // 2, min(largest, len(graph) - 3)})
+    statistics = STATISTICS if largest <= 20 else ["edges"]
+    exact = nt.signature(graph, sizes=sizes, statistics=statistics, tolerance=0.001)
+    assert exact.error(5) == 0
+    # Pairs of nodes are too small to start from, but they make the graph too large for the sweep.
+    graph.add_edges_from((f"a{index}", f"b{index}") for index in range(200))
+    for asked in {tuple(statistics), ("edges",)}:
+        sampled = nt.signature(graph, sizes=sizes, statistics=asked, samples=40_000)
+        for n in sizes:
+            for statistic in asked:
+                expected, found = exact.histogram(n, statistic), sampled.histogram(n, statistic)
+                assert set(found.index) <= set(expected.index), (n, statistic)
+                assert ks(expected, found) <= dkw(40_000), (n, statistic)
 
 
 def complete_bipartite_edges(left, right, n):

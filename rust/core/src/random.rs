@@ -45,6 +45,47 @@ impl Random {
         drawn
     }
 
+    /// An exactly uniform number below each of 64 positive bounds. It is quicker than
+    /// [`each_below`](Self::each_below), because each random word is cut into several short ones.
+    ///
+    /// The few products that would bias a draw from so few bits are drawn again (Lemire 2019).
+    #[inline(always)]
+    pub(crate) fn short_below<T: ShortWord>(&mut self, bounds: &[T; 64]) -> [T; 64] {
+        let mut words = [T::default(); 64];
+        for parts in words.chunks_exact_mut(size_of::<u64>() / size_of::<T>()) {
+            let bits = self.bits();
+            for (index, part) in parts.iter_mut().enumerate() {
+                *part = T::truncated(bits >> (8 * size_of::<T>() * index));
+            }
+        }
+        let (mut drawn, mut doubtful) = ([T::default(); 64], false);
+        for index in 0..64 {
+            drawn[index] = words[index].high_product(bounds[index]);
+        }
+        for index in 0..64 {
+            doubtful |= words[index].low_product(bounds[index]) < bounds[index];
+        }
+        if doubtful {
+            let mut flags = [0u8; 64];
+            for index in 0..64 {
+                flags[index] = u8::from(words[index].low_product(bounds[index]) < bounds[index]);
+            }
+            self.redraw_biased(&flags, &words, bounds, &mut drawn);
+        }
+        drawn
+    }
+
+    /// Draws again wherever one of the flagged `words` would make its result too likely.
+    #[cold]
+    fn redraw_biased<T: ShortWord>(&mut self, flags: &[u8; 64], words: &[T], bounds: &[T], drawn: &mut [T]) {
+        for index in memchr::memchr_iter(1, flags) {
+            let bound = bounds[index].into();
+            if words[index].low_product(bounds[index]).into() < (1 << (8 * size_of::<T>())) % bound {
+                drawn[index] = T::truncated(self.below(bound));
+            }
+        }
+    }
+
     /// Uniform on `[0, 1)`.
     #[inline(always)]
     pub fn unit(&mut self) -> f64 {
@@ -56,5 +97,58 @@ impl Random {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last as u64 + 1) as usize);
         }
+    }
+}
+
+/// An unsigned integer of which several fit a random word.
+pub(crate) trait ShortWord: Copy + Default + Ord + Into<u64> {
+    fn truncated(bits: u64) -> Self;
+    /// The two halves of the full product.
+    fn high_product(self, other: Self) -> Self;
+    fn low_product(self, other: Self) -> Self;
+}
+
+macro_rules! short_word {
+    ($word:ty, $double:ty) => {
+        impl ShortWord for $word {
+            #[inline(always)]
+            fn truncated(bits: u64) -> Self {
+                bits as Self
+            }
+
+            #[inline(always)]
+            fn high_product(self, other: Self) -> Self {
+                ((<$double>::from(self) * <$double>::from(other)) >> Self::BITS) as Self
+            }
+
+            #[inline(always)]
+            fn low_product(self, other: Self) -> Self {
+                self.wrapping_mul(other)
+            }
+        }
+    };
+}
+short_word!(u16, u32);
+short_word!(u32, u64);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Below three quarters of a word's range, a plain product would give a multiple of 3 half of the time.
+    fn assert_unbiased<T: ShortWord>(bound: T) {
+        let (mut random, blocks) = (Random::stream(1, &[]), 500);
+        let drawn = (0..blocks).flat_map(|_| random.short_below(&[bound; 64])).map(T::into);
+        let multiples =
+            drawn.inspect(|&number| assert!(number < bound.into())).filter(|number| number % 3 == 0).count();
+        // Four standard deviations of a binomial share.
+        let draws = f64::from(64 * blocks);
+        assert!((multiples as f64 / draws - 1.0 / 3.0).abs() < 4.0 * (2.0 / 9.0 / draws).sqrt());
+    }
+
+    #[test]
+    fn short_words_give_no_bias() {
+        assert_unbiased(3u16 << 14);
+        assert_unbiased(3u32 << 30);
     }
 }

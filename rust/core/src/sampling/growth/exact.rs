@@ -10,7 +10,7 @@
 //! plus one.
 
 use super::tally::WindowTally;
-use super::{Histograms, Job};
+use super::{GrowthJob, Histograms};
 use crate::graph::Twins;
 use crate::signature::Statistic;
 use crate::simd::vectorised;
@@ -26,9 +26,9 @@ const STEPS_PER_STATE: u64 = 12;
 type PerClass<T> = [T; MAX_CLASSES];
 
 /// The exact histograms, or `None` if sampling is cheaper.
-pub fn solve(job: &Job, control: Control) -> Result<Option<Histograms>> {
+pub fn solve(job: &GrowthJob, control: Control) -> Result<Option<Histograms>> {
     let Some(twins) = Twins::of(job.graph, MAX_CLASSES, control)? else { return Ok(None) };
-    let Some(space) = Space::of(job, &twins) else { return Ok(None) };
+    let Some(space) = StateSpace::of(job, &twins) else { return Ok(None) };
     let solved = vectorised(
         #[inline(always)]
         || space.push_forward(job, control),
@@ -38,7 +38,7 @@ pub fn solve(job: &Job, control: Control) -> Result<Option<Histograms>> {
 }
 
 #[derive(Default)]
-struct Space {
+struct StateSpace {
     classes: usize,
     states: usize,
     sizes: PerClass<u32>,
@@ -49,17 +49,17 @@ struct Space {
 
 /// The picks of one state, with what follows from them.
 #[derive(Default)]
-struct State {
+struct ChainState {
     picks: PerClass<u32>,
     /// For a node of each class that is not yet picked, its links to those that are.
     links: PerClass<u32>,
     size: u32,
 }
 
-impl Space {
-    fn of(job: &Job, twins: &Twins) -> Option<Space> {
+impl StateSpace {
+    fn of(job: &GrowthJob, twins: &Twins) -> Option<StateSpace> {
         let most_states = MAX_STATES.min(job.steps() / STEPS_PER_STATE) as usize;
-        let mut space = Space { classes: twins.class_count(), states: 1, ..Space::default() };
+        let mut space = StateSpace { classes: twins.class_count(), states: 1, ..StateSpace::default() };
         for (class, &size) in twins.sizes.iter().enumerate() {
             space.sizes[class] = size;
             space.most_picks[class] = size.min(job.largest() as u32);
@@ -77,7 +77,7 @@ impl Space {
 
     /// Moves to the next state like an odometer, and returns the class that gained a pick.
     #[inline(always)]
-    fn advance(&self, state: &mut State) -> usize {
+    fn advance(&self, state: &mut ChainState) -> usize {
         let mut class = 0;
         loop {
             let full = state.picks[class] == self.most_picks[class];
@@ -96,7 +96,7 @@ impl Space {
     }
 
     #[inline(always)]
-    fn push_forward(&self, job: &Job, control: Control) -> Result<Histograms> {
+    fn push_forward(&self, job: &GrowthJob, control: Control) -> Result<Histograms> {
         let statistics = &job.options.statistics;
         let needs_triangles = statistics.contains(&Statistic::Triangles);
         let mut level_of = vec![None; job.largest() + 1];
@@ -110,7 +110,7 @@ impl Space {
         for class in 0..self.classes {
             chances[self.strides[class] as usize] = f64::from(self.sizes[class]);
         }
-        let mut state = State::default();
+        let mut state = ChainState::default();
         for number in 1..self.states {
             if number % 4096 == 0 {
                 control.check()?;
@@ -159,7 +159,7 @@ impl Space {
 
     /// The degree, within the subgraph, of a picked node of `class`.
     #[inline(always)]
-    fn degree(&self, state: &State, class: usize) -> u32 {
+    fn degree(&self, state: &ChainState, class: usize) -> u32 {
         state.links[class].saturating_sub(self.joined[class][class])
     }
 }

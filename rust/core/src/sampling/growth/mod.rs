@@ -2,8 +2,9 @@
 //!
 //! Method. A *walk* grows one set of nodes, its *members*, and passes through every size. A *leaving edge*
 //! joins a member to a node outside. Walks move in blocks of 64, in lock step, each in one *lane* of the
-//! vectors. `small` and `large` are two ways to take a step, and `strata` chooses where walks start. If
-//! the graph has few classes of interchangeable nodes, `exact` computes the distribution without sampling.
+//! vectors. [`sweep`] grows them on small graphs and [`rejection`] on all others, [`strata`] chooses where they
+//! start, and [`threads`] shares them out and counts the results. If the graph has few classes of interchangeable
+//! nodes, [`exact`] computes the distribution without sampling.
 //!
 //! Invariant. Each size gets the same number of independent walks. Each block has its own random stream, and
 //! only integer counts are merged, so threads and vector width cannot change a result.
@@ -13,14 +14,16 @@
 //!
 //! Source. The error bound is the Dvoretzky-Kiefer-Wolfowitz inequality. The ensemble is ntangle's own.
 
-mod blocks;
+mod block;
 mod exact;
 mod lanes;
-mod large;
+mod links;
+mod rejection;
 mod shape;
-mod small;
 mod strata;
+mod sweep;
 mod tally;
+mod threads;
 
 use super::arrows::Ways;
 use super::{Accuracy, Options};
@@ -49,14 +52,14 @@ pub(super) fn levels(
         Accuracy::Tolerance(tolerance) => ((DKW / (tolerance * tolerance)).ceil() as u64, ways.is_none()),
         Accuracy::Samples(walks) => (walks, false),
     };
-    let job = Job { graph, ways, options, sizes, walks };
+    let job = GrowthJob { graph, ways, options, sizes, walks };
     let (histograms, error) = if sizes.is_empty() {
         control.advance(1.0)?;
         (Vec::new(), f64::NAN)
     } else if may_solve && let Some(solved) = exact::solve(&job, control)? {
         (solved, 0.0)
     } else {
-        (blocks::sample(&job, components, control)?, (DKW / walks as f64).sqrt().min(1.0))
+        (threads::sample(&job, components, control)?, (DKW / walks as f64).sqrt().min(1.0))
     };
     let mut levels: Vec<_> =
         histograms.into_iter().map(|histograms| Level { histograms, error, count: None }).collect();
@@ -67,19 +70,25 @@ pub(super) fn levels(
 /// For each size, a histogram of each statistic.
 type Histograms = Vec<Vec<Histogram>>;
 
-struct Job<'a> {
+/// What is to be sampled, and how often.
+struct GrowthJob<'a> {
     graph: &'a Graph,
     /// Given if a directed statistic is asked for.
     ways: Option<&'a Ways<'a>>,
     options: &'a Options,
-    /// Those that some component reaches.
+    /// Those of the sizes asked for that some component reaches.
     sizes: &'a [u32],
     walks: u64,
 }
 
-impl Job<'_> {
+impl GrowthJob<'_> {
     fn largest(&self) -> usize {
         self.sizes.last().map_or(0, |&size| size as usize)
+    }
+
+    /// Whether a statistic depends on which members are linked, and not only on how many.
+    fn needs_contacts(&self) -> bool {
+        self.options.needs_shape() || self.ways.is_some()
     }
 
     fn steps(&self) -> u64 {

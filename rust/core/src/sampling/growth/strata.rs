@@ -5,7 +5,7 @@
 //! The walks that go on started uniformly among these nodes too, so each size sees exactly `walks`
 //! independent walks from its own ensemble.
 
-use super::Job;
+use super::GrowthJob;
 use crate::graph::Components;
 use crate::random::Random;
 use crate::{Control, Result};
@@ -23,7 +23,7 @@ impl StartStratum {
     }
 }
 
-pub fn strata(job: &Job, components: &Components, control: Control) -> Result<Vec<StartStratum>> {
+pub fn strata(job: &GrowthJob, components: &Components, control: Control) -> Result<Vec<StartStratum>> {
     let reach = |&component: &u32| job.sizes.partition_point(|&size| size <= component) as u16;
     let reaches: Vec<u16> = components.sizes.iter().map(reach).collect();
     let mut by_reach = vec![Vec::new(); job.sizes.len() + 1];

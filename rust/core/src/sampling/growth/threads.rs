@@ -2,13 +2,15 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use fearless_simd::Simd;
 use rayon::prelude::*;
 
-use super::lanes::{Aligned, LANES, Lanes, Walker, lanes};
+use super::block::{WalkBlock, Walker};
+use super::lanes::{Aligned, LANES, draw_below, lanes};
 use super::shape::Shapes;
 use super::strata::{StartStratum, strata};
 use super::tally::WindowTally;
-use super::{Histograms, Job, large, small};
+use super::{GrowthJob, Histograms, rejection, sweep};
 use crate::graph::Components;
 use crate::random::Random;
 use crate::sampling::arrows::Arrows;
@@ -20,14 +22,14 @@ use crate::{Control, Result};
 /// shared counter.
 const STEPS_TAKEN: u64 = 256;
 
-pub fn sample(job: &Job, components: &Components, control: Control) -> Result<Histograms> {
+pub fn sample(job: &GrowthJob, components: &Components, control: Control) -> Result<Histograms> {
     let strata = strata(job, components, control)?;
-    let tallies = if small::suits(job) {
-        let rows = small::ByteMatrix::of(job.graph);
-        share(job, &strata, || small::SweepWalker::new(&rows), control)?
+    let tallies = if sweep::suits(job) {
+        let rows = sweep::SmallMatrix::of(job.graph);
+        share(job, &strata, || sweep::SweepWalker::new(&rows), control)?
     } else {
-        let plan = large::Plan::new(job, control)?;
-        share(job, &strata, || large::RejectionWalker::new(&plan), control)?
+        let plan = rejection::RejectionPlan::new(job, control)?;
+        share(job, &strata, || rejection::RejectionWalker::new(&plan), control)?
     };
     let of_size = |tallies: &[WindowTally]| tallies.iter().map(WindowTally::histogram).collect();
     Ok(tallies.chunks(job.options.statistics.len()).map(of_size).collect())
@@ -35,7 +37,7 @@ pub fn sample(job: &Job, components: &Components, control: Control) -> Result<Hi
 
 /// The tallies of all walks, by size and then by statistic.
 fn share<W: Walker>(
-    job: &Job,
+    job: &GrowthJob,
     strata: &[StartStratum],
     new_walker: impl Fn() -> W + Sync,
     control: Control,
@@ -54,7 +56,7 @@ fn share<W: Walker>(
         while let first = next.fetch_add(at_once, Relaxed)
             && first < total
         {
-            let counter = counter.get_or_insert_with(|| Counter::new(job, new_walker()));
+            let counter = counter.get_or_insert_with(|| BlockCounter::new(job, new_walker()));
             let taken = first..total.min(first + at_once);
             for block in taken.clone() {
                 let index = ends.partition_point(|&end| end <= block);
@@ -76,23 +78,23 @@ fn share<W: Walker>(
 }
 
 /// What one thread needs to grow blocks and count them.
-struct Counter<'a, W> {
-    job: &'a Job<'a>,
+struct BlockCounter<'a, W> {
+    job: &'a GrowthJob<'a>,
     walker: W,
+    block: WalkBlock,
     shapes: Option<Shapes>,
-    /// For the directed statistics: the members in order of arrival, and the arcs among them.
-    members: Vec<Lanes<u32>>,
-    arrows: Vec<Arrows>,
     tallies: Vec<WindowTally>,
 }
 
-impl<'a, W: Walker> Counter<'a, W> {
-    fn new(job: &'a Job, walker: W) -> Self {
+impl<'a, W: Walker> BlockCounter<'a, W> {
+    fn new(job: &'a GrowthJob, walker: W) -> Self {
         let shapes = job.options.needs_shape().then(|| Shapes::new(job.largest()));
         let tallies = vec![WindowTally::default(); job.sizes.len() * job.options.statistics.len()];
-        Counter { job, walker, shapes, members: Vec::new(), arrows: Vec::new(), tallies }
+        let block = WalkBlock::new(job.largest(), job.needs_contacts());
+        BlockCounter { job, walker, block, shapes, tallies }
     }
 
+    /// Grows the block that follows `walks_before` walks of the stratum, and tallies it at each size.
     fn count_block(
         &mut self,
         stratum: &StartStratum,
@@ -100,45 +102,48 @@ impl<'a, W: Walker> Counter<'a, W> {
         mut random: Random,
         control: Control,
     ) -> Result<()> {
-        let starts = vector_kernel!(random.each_below(&[stratum.nodes.len() as u32; LANES]));
-        self.walker.start(&lanes(|lane| stratum.nodes[starts[lane] as usize]));
-        if self.job.ways.is_some() {
-            (self.members, self.arrows) = (vec![self.walker.newest()], vec![Arrows::default(); LANES]);
-        }
-        let statistics = &self.job.options.statistics;
-        let (mut size, Aligned(edges), mut contacts) = (1, &mut Aligned([0; LANES]), [0; LANES]);
+        let starts = vector_kernel!(_ => draw_below(&mut random, &[stratum.nodes.len() as u32; LANES]));
+        self.block.members[0].0 = lanes(|lane| stratum.nodes[starts[lane] as usize]);
+        let size = self.job.sizes[stratum.counted.len() - 1] as usize;
+        self.walker.grow(&mut self.block, size, &mut random, control)?;
+        vector_kernel!(simd => self.tally(simd, stratum, walks_before));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn tally<S: Simd>(&mut self, simd: S, stratum: &StartStratum, walks_before: u64) {
+        let (statistics, block) = (&self.job.options.statistics, &self.block);
+        let mut directed = self.job.ways.map(|ways| (ways, vec![Arrows::default(); LANES]));
+        let (mut size, mut edges) = (1, [0; LANES]);
         let levels = self.job.sizes.iter().zip(&stratum.counted);
         for ((&wanted, counted), tallies) in levels.zip(self.tallies.chunks_mut(statistics.len())) {
             while size < wanted as usize {
-                control.check()?;
-                let links = self.walker.grow(&mut random);
-                edges.iter_mut().zip(links).for_each(|(edges, links)| *edges += links);
-                if self.shapes.is_some() || self.job.ways.is_some() {
-                    self.walker.contacts(&mut contacts);
-                }
+                let Aligned(links) = &block.links[size];
+                edges = lanes(|lane| edges[lane] + u32::from(links[lane]));
                 if let Some(shapes) = &mut self.shapes {
-                    vector_kernel!(shapes.add(size, &contacts));
+                    shapes.add(size, &block.contacts[size].0);
                 }
-                if let Some(ways) = self.job.ways {
-                    self.members.push(self.walker.newest());
-                    for (lane, arrows) in self.arrows.iter_mut().enumerate() {
-                        arrows.add(ways, size, contacts[lane], |place| self.members[place][lane]);
+                if let Some((ways, arrows)) = &mut directed {
+                    for (lane, arrows) in arrows.iter_mut().enumerate() {
+                        let member = |position: usize| block.members[position].0[lane];
+                        arrows.add(ways, size, block.contacts[size].0[lane], member);
                     }
                 }
                 size += 1;
             }
             let live = counted.saturating_sub(walks_before).min(LANES as u64) as usize;
             for (&statistic, tally) in statistics.iter().zip(tallies) {
-                let values = match (statistic, &self.shapes) {
-                    (Statistic::MaxDegree, Some(shapes)) => &shapes.max_degree,
-                    (Statistic::Triangles, Some(shapes)) => &shapes.triangles,
-                    (Statistic::Leaves, Some(shapes)) => &shapes.leaves,
-                    _ if statistic.is_directed() => &lanes(|lane| self.arrows[lane].get(statistic, size)),
-                    _ => &*edges,
+                let values = match (statistic, &self.shapes, &directed) {
+                    (Statistic::MaxDegree, Some(shapes), _) => &shapes.max_degree,
+                    (Statistic::Triangles, Some(shapes), _) => &shapes.triangles,
+                    (Statistic::Leaves, Some(shapes), _) => &shapes.leaves,
+                    (_, _, Some((_, arrows))) if statistic.is_directed() => {
+                        &lanes(|lane| arrows[lane].get(statistic, size))
+                    }
+                    _ => &edges,
                 };
-                vector_kernel!(simd => tally.add(simd, values, live));
+                tally.add(simd, values, live);
             }
         }
-        Ok(())
     }
 }
