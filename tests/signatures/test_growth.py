@@ -62,7 +62,7 @@ def test_graphs_with_few_classes_are_solved_exactly(seed):
     assert_matches(signature, graph, sizes, 1e-12)
 
 
-# Each graph has few classes, so that it can be solved, and makes the walks draw their edges in a different way.
+# Each graph has few classes, so that it can be solved, and makes walks draw their edges in another way.
 LARGE = {
     "a clique that fills up, then a hub": ([12, 1, 1, 400], [(0, 0), (0, 1), (1, 2), (2, 3)]),
     "cliques joined by a path": ([150, 1, 1, 150], [(0, 0), (0, 1), (1, 2), (2, 3), (3, 3)]),
