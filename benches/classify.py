@@ -84,7 +84,7 @@ def lopsided() -> None:
             seconds.append(best_of(lambda one=networks: nt.features(one, include="bipartite"), runs=2))
         print(
             f"bipartite 50 x 4,000 and 50 x 40,000 at density {density}: {seconds[0]:.3f} s and "
-            f"{seconds[1]:.2f} s"
+            f"{seconds[1]:.2f} s, {seconds[1] / seconds[0]:.1f} times as long"
         )
 
 

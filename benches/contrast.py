@@ -65,7 +65,9 @@ if __name__ == "__main__":
         ratio(f"100 networks of 200 nodes, {threads or 'all'} thread(s)", mine, "NumPy and SciPy", theirs, 2)
     unequal = (np.arange(100) < 30).astype(int)
     times = in_turns(partial(ours, stack, unequal, None), partial(with_numpy, stack, unequal), 5)
-    ratio("the same in groups of 30 and 70, with both nulls", times[0], "NumPy and SciPy, one null", times[1])
+    ratio(
+        "the same in groups of 30 and 70, with both nulls", times[0], "NumPy and SciPy, one null", times[1], 2
+    )
     groups = [np.moveaxis(stack[labels == label], 0, 2) for label in (0, 1)]
     few = best_of(lambda: bct.nbs_bct(*groups, THRESHOLD, k=3, seed=0), 1)
     ratio("100 networks of 200 nodes", mine, "bctpy, from 4 passes", few / 4 * (PERMUTATIONS + 1), 500)

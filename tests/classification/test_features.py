@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import get_args
 
 import igraph as ig
 import networkx as nx
@@ -14,6 +15,8 @@ import pytest
 from networkx.algorithms import bipartite
 
 import ntangle as nt
+from ntangle._classification.measure import feature_names
+from ntangle._classification.recipe import GROUPS, STRUCTURE, GroupName
 
 QUANTILES = {"min": 0, "p10": 0.1, "p25": 0.25, "median": 0.5, "p75": 0.75, "p90": 0.9, "p99": 0.99, "max": 1}
 
@@ -304,10 +307,20 @@ def test_small_copies_with_renamed_nodes_get_the_same_walks():
 
 def test_every_feature_is_documented():
     page = (Path(__file__).parents[2] / "docs" / "features.md").read_text(encoding="utf-8")
-    spelled = re.findall(r"`([a-z*][\w*]*)`", page.replace("<", "*").replace(">", "*"))
-    patterns = [re.sub(r"\*\w+\*|\*", r"\\w+", name) for name in spelled]
-    columns = nt.features([nx.path_graph(3)], include=["default", "bipartite", "pca"]).columns
-    assert [name for name in columns if not any(re.fullmatch(pattern, name) for pattern in patterns)] == []
+    spelled = re.findall(r"`([a-z<][\w<>*]*)`", page)
+    # A star stands for one of the summary statistics, and <k> for a number or a word.
+    statistics = "|".join(
+        re.findall(r"^degree_([a-z]+\d*)$", "\n".join(feature_names("local")), re.MULTILINE)
+    )
+    patterns = [re.sub(r"<\w+>", r"[a-z\\d_]+", name).replace("*", f"({statistics})") for name in spelled]
+    columns = [
+        name for group in (*STRUCTURE, "bipartite", "weighted", "directed") for name in feature_names(group)
+    ]
+    columns += [*nt.features([nx.path_graph(3)], include="pca"), "pendant_share", "pendant_degree_mean"]
+    # The page gives these three families as ranges, in words.
+    patterns += [r"cut_[3579]0_\w+", r"triads_\d{3}[A-Z]?(_share)?", r"assortativity_(in|out)_(in|out)"]
+    missing = [name for name in columns if not any(re.fullmatch(pattern, name) for pattern in patterns)]
+    assert missing == ["pendant_share", "pendant_degree_mean"]
 
 
 @pytest.mark.parametrize(
@@ -375,3 +388,8 @@ def test_a_model_learns_from_weights_or_direction_alone(group):
             graphs.append(nx.Graph((u, v, {"weight": w}) for (u, v), w in zip(edges, weights, strict=True)))
     result = nt.evaluate(graphs, np.arange(40) % 2, cv=3, trees=40)
     assert result.accuracy > 0.9 and result.feature_sets.index[0] == group
+
+
+def test_every_group_is_among_the_choices_and_in_the_docstring():
+    assert set(get_args(GroupName)) == {"default", *GROUPS}
+    assert [group for group in GROUPS if f'``"{group}"``' not in nt.features.__doc__] == []

@@ -18,6 +18,7 @@ from ntangle._classification.measure import LEARNED, Measurements, Measurer, fea
 from ntangle._classification.patterns import PatternColumns
 from ntangle._classification.recipe import FeatureRecipe
 from ntangle._errors import InputError
+from ntangle._inference.algebra import stripes
 from ntangle._words import listed
 
 COMPONENTS = 4
@@ -119,10 +120,10 @@ class FeatureColumns:
             *([(measured.blocks["pca"] - self.centre) @ self.axes] if self.axes.size else ()),
             *(measured.extra[name][:, None] for name in self.extra),
         ]
-        table, start = np.zeros((len(measured.names), len(self.names)), dtype), 0
-        largest = float(np.finfo(dtype).max)
-        for block in blocks:
-            table[:, start : (start := start + block.shape[1])] = block.clip(-largest, largest)
+        table = np.zeros((len(measured.names), len(self.names)), dtype)
+        start, largest = sum(block.shape[1] for block in blocks), float(np.finfo(dtype).max)
+        for rows in stripes(*table.shape) if blocks else ():
+            table[rows, :start] = np.hstack([block[rows] for block in blocks]).clip(-largest, largest)
         for columns in self.patterns:
             part = table[:, start : (start := start + len(columns.keys))]
             columns.fill(measured.patterns[columns.attribute], part)

@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from ntangle._blas import one_blas_thread
 from ntangle._classification.target import Target
-from ntangle._inference.algebra import Floats, squared_distances, stripes
+from ntangle._inference.algebra import Floats, squared_distances, stripes, take_columns
 
 CENTRES = 512
 """The number of centres. Time grows with its square, and more added no accuracy beside a forest."""
@@ -147,7 +147,7 @@ class KernelRidge:
 
 
 def _on_grid(table: NDArray[np.float32], columns: NDArray[np.intp]) -> NDArray[np.float64]:
-    rounded = np.empty((len(table), len(columns)))
-    for rows in stripes(*table.shape):
-        rounded[rows] = np.rint(table[rows].take(columns, axis=1).astype(np.float64) * GRID) / GRID
+    rounded = take_columns(table, columns)
+    for rows in stripes(*rounded.shape):
+        rounded[rows] = np.rint(rounded[rows] * GRID) / GRID
     return rounded

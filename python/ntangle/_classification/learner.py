@@ -115,8 +115,9 @@ class ScaledPredictor:
 
 def _scaled(values: NDArray[np.float64], knots: NDArray[np.float32], missing: float) -> NDArray[np.float32]:
     table, ranked = np.empty(values.shape, np.float32), len(knots)
-    table[:, :ranked] = _ranks(values[:, :ranked], knots, missing)
+    ranks = _ranks(values[:, :ranked], knots, missing)
     for rows in stripes(*values.shape):
+        table[rows, :ranked] = ranks[rows]
         counts = values[rows, ranked:].astype(np.float32, copy=False)
         np.divide(counts, counts + _HALFWAY_COUNT, out=table[rows, ranked:])
     return table

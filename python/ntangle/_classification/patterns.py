@@ -24,6 +24,7 @@ from numpy.typing import NDArray
 
 from ntangle._classification.attributes import AttributeSurvey, categories
 from ntangle._core import measures
+from ntangle._inference.algebra import stripes
 from ntangle._network import Network
 
 LEAST_NETWORKS = 5
@@ -164,9 +165,10 @@ class PatternColumns:
         _, known, own = np.intersect1d(counts.keys, np.array(self.keys, np.uint64), True, True)
         column_of = np.full(len(counts.keys), -1)
         column_of[known] = own
-        columns = column_of[counts.columns]
-        kept = columns >= 0
-        table[counts.rows[kept], columns[kept]] = counts.counts[kept]
+        for entries in stripes(len(counts.rows), 1):
+            columns = column_of[counts.columns[entries]]
+            kept = columns >= 0
+            table[counts.rows[entries][kept], columns[kept]] = counts.counts[entries][kept]
 
 
 def choose(counts: Mapping[str | None, PatternCounts], rows: NDArray[np.intp]) -> list[PatternColumns]:

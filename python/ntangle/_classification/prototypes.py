@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from ntangle._blas import one_blas_thread
 from ntangle._classification.selection import Candidates
 from ntangle._classification.target import Target
-from ntangle._inference.algebra import squared_distances
+from ntangle._inference.algebra import squared_distances, take_columns
 
 NEIGHBOURS = (1, 3, 5, 9, 15, 25, 41, 67)
 """The numbers of neighbours that are tried. They are odd, to avoid tied votes, and grow by about the same
@@ -75,10 +75,11 @@ class Prototypes:
         if errors.size > 1:
             rows = np.random.default_rng(seed).permutation(len(target))[:MOST_TRIED]
             units = np.arange(len(target)) if units is None else units
-            errors[:] = [_errors(table[:, candidates[name]], votes, units, rows, counts) for name in names]
+            for own, columns in zip(errors, candidates.values(), strict=True):
+                own[:] = _errors(take_columns(table, columns), votes, units, rows, counts)
         best, count = np.unravel_index(errors.argmin(), errors.shape)
         columns, used = candidates[names[best]], {name: float(name == names[best]) for name in names}
-        return cls(columns, table[:, columns].astype(np.float64), votes, counts[count], used)
+        return cls(columns, take_columns(table, columns), votes, counts[count], used)
 
     def clustered(self, clusters: int | None, seed: int) -> Prototypes:
         """Replaces the points by the centres of their clusters, which each vote as their points did."""
@@ -104,7 +105,7 @@ class Prototypes:
 
     def estimates(self, table: NDArray[np.float32], threads: int | None) -> NDArray[np.float64]:
         """For each row, the probability of each class, or the one number."""
-        chunks = squared_distances(table[:, self.columns].astype(np.float64), self.points)
+        chunks = squared_distances(take_columns(table, self.columns), self.points)
         return np.concatenate([_vote(distances, self.votes, self.neighbours) for _, distances in chunks])
 
     def permutation(
@@ -113,7 +114,7 @@ class Prototypes:
         """For each column, the mean rise in :meth:`Target.losses` when it is shuffled."""
         random = np.random.default_rng(seed)
         chosen = random.permutation(len(target))[: max(FEWEST_SHUFFLED, SHUFFLED_PAIRS // len(self.points))]
-        rows = table[chosen][:, self.columns].astype(np.float64)
+        rows = take_columns(table[chosen], self.columns)
         donors, rises = random.permutation(rows), np.zeros(table.shape[1])
         for chunk, distances in squared_distances(rows, self.points):
             own = target[chosen[chunk]]
@@ -146,14 +147,14 @@ class Prototypes:
 
 
 def _errors(
-    table: NDArray[np.float32],
+    points: NDArray[np.float64],
     votes: NDArray[np.float64],
     units: NDArray[np.intp],
     rows: NDArray[np.intp],
     counts: Sequence[int],
 ) -> NDArray[np.float64]:
     """For each number of neighbours, the squared error when ``rows`` are predicted from other units."""
-    points, errors = table.astype(np.float64), np.zeros(len(counts))
+    errors = np.zeros(len(counts))
     for chunk, distances in squared_distances(points[rows], points):
         distances[units[rows[chunk], None] == units] = np.inf
         # One partial sort finds the last neighbour for every count.

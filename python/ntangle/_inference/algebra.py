@@ -57,6 +57,14 @@ def take_rows(table: NDArray[Any], chosen: NDArray[np.intp]) -> NDArray[Any]:
     return result
 
 
+def take_columns(table: NDArray[Any], chosen: NDArray[np.intp]) -> Floats:
+    """``table[:, chosen]`` in double precision, copied in stripes."""
+    result = np.empty((len(table), len(chosen)))
+    for rows in stripes(*table.shape):
+        result[rows] = table[rows].take(chosen, axis=1)
+    return result
+
+
 def squared_distances(rows: Floats, points: Floats) -> Iterator[tuple[slice, Floats]]:
     """The squared Euclidean distances from ``rows`` to ``points``, for one stripe of the rows at a time."""
     lengths = np.einsum("ij,ij->i", points, points)
