@@ -335,3 +335,12 @@ def test_the_command_writes_every_table_and_a_report_with_the_names_of_an_atlas(
         and "<b>" not in page
     )
     assert page.count("<svg") == 5
+
+
+def test_a_column_that_could_be_the_weights_is_named(tmp_path):
+    random = np.random.default_rng(0)
+    for number in range(8):
+        rows = (f"{a},{b},{random.integers(1, 99)}" for a, b in itertools.pairwise("abcdefg"))
+        (tmp_path / f"{number}.csv").write_text("\n".join(["source,target,fibres", *rows]))
+    [note] = nt.contrast(nt.read(tmp_path), [0, 1] * 4).notes()
+    assert "weight='fibres' (--weight fibres)" in note

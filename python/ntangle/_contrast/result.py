@@ -324,6 +324,13 @@ class Contrast:
         # Whether the nodes are shared is judged here from all the links, so the comparison's hint is left
         # out.
         unused = traits.unused(comparison.signatures.table, comparison.definition)
+        if "weights" in unused and self.has_networks:
+            first = next(iter(self._networks("weights").values()))
+            if first.weight_candidates and not first.weighted:
+                column = first.weight_candidates[0]
+                unused["weights"] += (
+                    f" For the first such column, that is weight={column!r} (--weight {column})."
+                )
         sentences = [sentence for what, sentence in unused.items() if what != "shared nodes"]
         if self.has_networks and (empty := shared.empty_cells(self._alignment)).any():
             sentences.append(

@@ -6,6 +6,7 @@ all in memory beside the table. Time and memory grow with the number of links.
 
 from __future__ import annotations
 
+import mmap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -102,7 +103,7 @@ def align(
         if blocks and np.array_equal(blocks[-1].pairs, ends):
             # Full matrices all link the same pairs, which then need to be held and placed only once.
             ends = blocks[-1].pairs
-        blocks.append(_Block(ends, weights.toarray() if _is_dense(weights.nnz, weights.shape) else weights))
+        blocks.append(_Block(ends, _dense(weights) if _is_dense(weights.nnz, weights.shape) else weights))
 
     ids = sorted(number_of, key=id_key)
     position = np.argsort(np.array([number_of[node] for node in ids], np.intp))
@@ -122,6 +123,15 @@ def _precision(filled: int) -> type[np.floating[Any]]:
 
 def _is_dense(filled: int, shape: tuple[int, int]) -> bool:
     return filled > DENSE_SHARE * shape[0] * shape[1]
+
+
+def _dense(weights: Any) -> NDArray[Any]:
+    """The block as an array in memory of its own, which goes back to the system as soon as it is freed.
+
+    The usual allocator would keep the freed blocks, and the whole table would then take twice its size.
+    """
+    memory = mmap.mmap(-1, weights.shape[0] * weights.shape[1] * weights.dtype.itemsize)
+    return np.asarray(weights.toarray(out=np.frombuffer(memory, weights.dtype).reshape(weights.shape)))
 
 
 def _united_pairs(
