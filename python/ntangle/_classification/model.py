@@ -218,7 +218,8 @@ def load_model(path: str | os.PathLike[str]) -> Model:
     Returns
     -------
     Model
-        It predicts as it did when it was saved, whichever release saved it.
+        It holds all that was saved, whichever release saved it. The ``"tangle"`` features are sampled, so in
+        a later release they, and the predictions that use them, may differ within sampling error.
 
     See Also
     --------
