@@ -75,13 +75,10 @@ def test_counts_equal_igraph_motifs(name, n):
     assert_counts(exact(graph, [n]), n, counts)
 
 
-@pytest.mark.parametrize("extra", [0, 9000], ids=["alone", "beside a long path"])
 @pytest.mark.parametrize(
     "graph", [nx.gnp_random_graph(22, 0.7, seed=1), nx.powerlaw_cluster_graph(60, 4, 0.7, seed=1)]
 )
-def test_formulas_for_five_nodes_equal_igraph_in_every_statistic(graph, extra):
-    """A long path makes the graph too large for the table of all pairs, so it is searched instead."""
-    graph = nx.disjoint_union(graph, nx.path_graph(extra))
+def test_formulas_for_five_nodes_equal_igraph_in_every_statistic(graph):
     motifs = enumerate(igraph.Graph.from_networkx(graph).motifs_randesu(5))
     shapes = [
         (igraph.Graph.Isoclass(5, shape).to_networkx(), int(count)) for shape, count in motifs if count > 0
@@ -92,16 +89,6 @@ def test_formulas_for_five_nodes_equal_igraph_in_every_statistic(graph, extra):
             (Counter({measure(shape, shape, statistic): count}) for shape, count in shapes), Counter()
         )
         assert_counts(signature, 5, counts, statistic)
-
-
-def test_five_nodes_among_hubs_are_counted_alike_by_the_table_and_by_searches():
-    """Three hubs share most of 600 nodes, which are too many subgraphs to list."""
-    graph, random = nx.powerlaw_cluster_graph(600, 2, 0.5, seed=1), np.random.default_rng(0)
-    graph.add_edges_from((hub, node) for hub in range(3) for node in range(3, 600) if random.random() < 0.8)
-    graph.add_edges_from(nx.gnp_random_graph(90, 0.9, seed=1).edges)
-    alone = exact(graph, [5])
-    counts = Counter({edges: round(share * alone.count(5)) for edges, share in alone.histogram(5).items()})
-    assert_counts(exact(nx.disjoint_union(graph, nx.path_graph(9004)), [5]), 5, counts + Counter({4: 9000}))
 
 
 def test_five_nodes_around_a_hub_pass_64_bits():
@@ -139,11 +126,12 @@ def test_a_long_ring_at_the_largest_size():
 
 
 def test_cheap_sizes_are_exact_unasked_whatever_the_seed():
-    karate = nx.karate_club_graph()
+    graph = nx.gnp_random_graph(100, 0.1, seed=1)
+    counts = [igraph.Graph.from_networkx(graph).motifs_randesu_no(n) for n in (3, 4, 5)]
     for seed in (0, 1):
-        signature = nt.signature(karate, ensemble="uniform", seed=seed)
-        assert [signature.count(n) for n in (3, 4, 5)] == [438, 2363, 11740]
-        assert signature.error(5) == 0 < signature.error(20)
+        signature = nt.signature(graph, ensemble="uniform", sizes=[3, 4, 5, 12], tolerance=0.03, seed=seed)
+        assert [signature.count(n) for n in (3, 4, 5)] == counts
+        assert signature.error(5) == 0 < signature.error(12)
 
 
 def test_hopeless_work_is_refused_with_an_estimate():

@@ -26,6 +26,11 @@ def true_error(signature, truth, n):
     )
 
 
+def too_wide(graph, nodes):
+    """A clique beside the graph makes a count over a tree decomposition too costly, so it is sampled."""
+    return nx.disjoint_union(graph, nx.complete_graph(nodes))
+
+
 # In each, the subgraphs that are common at the largest size are rare or absent at the smallest.
 HARD = {
     "bipartite": (blow_up([12, 100], [(0, 1)]), [4, 20, 40]),
@@ -80,7 +85,8 @@ def test_two_lesser_hubs_that_are_close_outweigh_many_larger_ones(decoys, gap, n
         truth += (min(steps + 1, gap) + (steps < gap)) * around(95, n - 1 - steps)
         truth[0] += ((decoys - 1) * (steps + 1) + 1) * math.comb(200, n - 1 - steps)
     for seed in range(3):
-        signature = uniform(hubs_apart(decoys, 200, gap, 95), [n], seed=seed)
+        signature = uniform(too_wide(hubs_apart(decoys, 200, gap, 95), n), [n], seed=seed)
+        assert signature.error(n) > 0
         assert ks(signature.histogram(n), dict(enumerate(truth / truth.sum(), n - 1))) < 0.02
 
 
@@ -111,7 +117,7 @@ def test_hubs_of_a_graph_too_large_for_bit_rows():
 @pytest.mark.parametrize(
     ("graph", "sizes"),
     [
-        pytest.param(nx.karate_club_graph(), [9, 11], id="particles"),
+        pytest.param(too_wide(nx.karate_club_graph(), 15), [9, 11], id="particles"),
         pytest.param(nx.gnp_random_graph(24, 0.4, seed=1), [9, 12], id="subsets"),
     ],
 )

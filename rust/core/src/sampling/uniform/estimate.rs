@@ -5,7 +5,11 @@
 //! error of the distribution function as a Brownian bridge with those variances. It is an estimate, unlike
 //! the Dvoretzky-Kiefer-Wolfowitz (DKW) bound for independent samples, which is also here.
 //!
+//! Invariant. Samples are added in the order of their islands, so the sums do not depend on the threads.
+//!
 //! Cost. Memory and the time of a bound are in proportion to [`GROUPS`] times the number of distinct values.
+//!
+//! Source. The correction for discrete values is from Siegmund (1985), "Sequential Analysis".
 
 use crate::signature::{Count, Histogram, Level};
 
@@ -25,6 +29,8 @@ const UNSEEN_PARTICLES: f64 = 8.0;
 /// The bound is widened by this over the degrees of freedom, as Student's t is wider than the normal
 /// distribution. Few groups, or few that carry the weight, would otherwise understate the spread.
 const STUDENT: f64 = 3.0;
+/// Keeps a quotient finite when one group carries all the weight. The error is then reported as 1.
+const MIN_DIVISOR: f64 = 1e-9;
 
 /// The independent samples that bring the KS error within `tolerance` at 95% confidence, by the DKW inequality.
 pub fn independent_samples(tolerance: f64) -> f64 {
@@ -92,7 +98,7 @@ impl Estimate {
         let mut histograms = Vec::new();
         for statistic in 0..self.groups[0].shares.len() {
             let (histogram, gap) = self.pool(statistic, &weights);
-            error = error.max(gap * STOPPING * (1.0 + STUDENT / freedom.max(1e-9)));
+            error = error.max(gap * STOPPING * (1.0 + STUDENT / freedom.max(MIN_DIVISOR)));
             histograms.push(histogram);
         }
         let log = high + (total / self.samples as f64).ln();
@@ -104,7 +110,8 @@ impl Estimate {
     fn pool(&self, statistic: usize, weights: &[f64]) -> (Histogram, f64) {
         let mut rests: Vec<&[(u32, f64)]> =
             self.groups.iter().map(|group| &group.shares[statistic][..]).collect();
-        let leverage: Vec<f64> = weights.iter().map(|weight| weight / (1.0 - weight).max(1e-9)).collect();
+        let leverage: Vec<f64> =
+            weights.iter().map(|weight| weight / (1.0 - weight).max(MIN_DIVISOR)).collect();
         let (mut shares, mut excess) = (vec![0.0; rests.len()], vec![0.0; rests.len()]);
         let (mut pooled, mut variances) = (Vec::new(), Vec::new());
         while let Some(value) = rests.iter().filter_map(|rest| rest.first()).map(|first| first.0).min() {

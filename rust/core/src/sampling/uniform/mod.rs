@@ -1,9 +1,9 @@
 //! The uniform ensemble: every connected induced subgraph is equally likely.
 //!
-//! Each size goes to the first method that suits it: an exact count if that is about as cheap as sampling,
-//! then random subsets if the graph is dense, then particles. The choice depends on the graph, the sizes and
-//! the tolerance, and not on the seed, the statistics or the clock. The exception is that the directed statistics
-//! have no exact count.
+//! Each size goes to the first method that suits it: the cheapest [`exact`] count if that costs no more than about
+//! what sampling would, then random [`subsets`] if the graph is dense, then [`particles`]. The choice depends on the
+//! graph, the sizes and the tolerance, and never on the seed, the threads or the clock. The statistics matter in
+//! two ways: the directed ones have no exact count, and those of degrees cost more over a tree decomposition.
 
 mod estimate;
 mod exact;
@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 
 use self::estimate::independent_samples;
 use self::exact::classes::{self, Classes};
-use self::exact::{enumeration, formulas};
+use self::exact::{enumeration, formulas, narrow};
 use self::particles::{Sampler, TieredGraph};
 use self::subsets::Subsets;
 use super::arrows::Ways;
@@ -25,8 +25,10 @@ use crate::graph::Components;
 use crate::signature::{Count, Level};
 use crate::{Control, Error, Graph, Result};
 
-/// Costs are rough nanoseconds of one core. An exact count is refused if it would take more than ten hours.
-const MAX_EXACT_COST: f64 = 3.6e13;
+/// Costs are rough nanoseconds of one core.
+const HOUR: f64 = 3.6e12;
+/// An exact count is refused if it would take longer than a night.
+const MAX_EXACT_COST: f64 = 10.0 * HOUR;
 /// The cost of sampling, for each node of the largest size and each independent sample needed.
 const SAMPLING_COST: f64 = 200.0;
 /// The most choices among classes of interchangeable nodes to go through, which keeps a refusal quick.
@@ -35,13 +37,20 @@ const MAX_CHOICES: f64 = 3e7;
 const ARRANGING_COST: f64 = 100.0;
 /// Particles share more ancestors at larger sizes, so their cost is multiplied by the size over this.
 const SIZE_PER_EXTRA_COST: f64 = 5.0;
+/// Sparse graphs need several times the particles of others, so a count over a tree decomposition may cost this
+/// many times the usual cost of sampling.
+const NARROW_SAMPLING_FACTOR: f64 = 3.0;
+/// Choosing among all the methods costs about this much even on a tiny graph, so a cheaper count is made at once.
+const QUICK_COUNT_COST: f64 = 1e6;
 /// The particles that estimate the cost of enumeration. Few are needed, since a wrong choice only costs time.
 const ROUGH_COUNT_PARTICLES: usize = 256;
-/// More are used with `tolerance=0`, where the estimate can refuse the job.
+/// More are used with `tolerance=0`, where the estimate can refuse the pending.
 const REFUSAL_COUNT_PARTICLES: usize = 4096;
 /// When the largest size must be sampled, a smaller one is enumerated only if that is this many times
 /// cheaper.
 const SMALL_SIZE_DISCOUNT: f64 = 8.0;
+/// For the progress, the work of a size is taken to be this power of it: several times that of the size before.
+const WORK_EXPONENT: i32 = 8;
 
 /// One level for each of `options.sizes`, which must have passed [`Options::check`].
 pub(super) fn levels(
@@ -53,27 +62,27 @@ pub(super) fn levels(
 ) -> Result<Vec<Level>> {
     let reach = components.largest();
     let open = options.sizes.iter().copied().filter(|&size| size <= reach).collect();
-    let mut job = Job { graph, ways, components, options, control, open, done: BTreeMap::new() };
+    let mut pending = PendingSizes { graph, ways, components, options, control, open, done: BTreeMap::new() };
     match options.accuracy {
-        Accuracy::Tolerance(tolerance) if ways.is_some() => job.with_sampler(|job, sampler| {
-            let subsets = Subsets::suiting(graph, job.ways, &job.open, job.control)?;
-            job.sample_rest(subsets, sampler, tolerance)
+        Accuracy::Tolerance(tolerance) if ways.is_some() => pending.with_sampler(|pending, sampler| {
+            let subsets = Subsets::suiting(graph, pending.ways, &pending.open, pending.control)?;
+            pending.sample_rest(subsets, sampler, tolerance)
         })?,
-        Accuracy::Tolerance(tolerance) => job.meet(tolerance)?,
+        Accuracy::Tolerance(tolerance) => pending.meet(tolerance)?,
         Accuracy::Samples(particles) => {
-            job.with_sampler(|job, sampler| {
-                job.settle_all(|sizes, control| sampler.with_particles(sizes, particles, control))
+            pending.with_sampler(|pending, sampler| {
+                pending.settle_all(|sizes, control| sampler.with_particles(sizes, particles, control))
             })?;
         }
     }
-    job.control.advance(1.0)?;
+    pending.control.advance(1.0)?;
     let none = Count { log: f64::NEG_INFINITY, exact: Some(0u8.into()) };
     let out_of_reach = || Level::out_of_reach(options.statistics.len(), Some(none.clone()));
-    Ok(options.sizes.iter().map(|size| job.done.remove(size).unwrap_or_else(out_of_reach)).collect())
+    Ok(options.sizes.iter().map(|size| pending.done.remove(size).unwrap_or_else(out_of_reach)).collect())
 }
 
 /// The sizes of one graph, as the methods take them in turn.
-struct Job<'a> {
+struct PendingSizes<'a> {
     graph: &'a Graph,
     ways: Option<&'a Ways<'a>>,
     components: &'a Components,
@@ -85,7 +94,7 @@ struct Job<'a> {
     done: BTreeMap<u32, Level>,
 }
 
-impl Job<'_> {
+impl PendingSizes<'_> {
     /// Computes every open size within `tolerance`, each by the first method that suits it.
     fn meet(&mut self, tolerance: f64) -> Result<()> {
         let (graph, Options { statistics, .. }) = (self.graph, self.options);
@@ -94,13 +103,13 @@ impl Job<'_> {
             (SAMPLING_COST * f64::from(size) * independent_samples(tolerance)).min(MAX_EXACT_COST)
         };
 
-        if largest > 4
-            && let Some(classes) = Classes::of(graph, self.control)?
-            && let Some(choices) =
-                classes.choices(largest, (budget(largest) / classes::COST).min(MAX_CHOICES), self.control)?
-        {
-            return self.settle_all(|sizes, control| classes.levels(sizes, statistics, choices, control));
+        // Most small graphs are settled here, before any costlier preparation.
+        let classes = if largest >= formulas::LARGEST { Classes::of(graph, self.control)? } else { None };
+        self.count_if_few_choices(classes.as_ref(), QUICK_COUNT_COST.min(budget(largest)))?;
+        if largest > formulas::LARGEST {
+            self.count_if_narrow(QUICK_COUNT_COST)?;
         }
+        self.count_if_few_choices(classes.as_ref(), budget(largest))?;
 
         let by_formula = self.worth_formulas(tolerance == 0.0, budget)?;
         let count = |sizes: &[u32], control: Control| {
@@ -110,22 +119,60 @@ impl Job<'_> {
         if by_formula == self.open {
             return self.settle_all(count);
         }
-        self.with_sampler(|job, sampler| {
-            let subsets = Subsets::suiting(graph, job.ways, &job.open, job.control)?;
+        self.with_sampler(|pending, sampler| {
+            let subsets = Subsets::suiting(graph, pending.ways, &pending.open, pending.control)?;
             // Random subsets are independent, so they need no allowance for shared ancestors.
             let dense = subsets.as_ref().is_some_and(|subsets| subsets.sizes.contains(&largest));
             let budget = |size| {
                 (budget(size) * if dense { 1.0 } else { f64::from(size) / SIZE_PER_EXTRA_COST })
                     .min(MAX_EXACT_COST)
             };
-            let listed = job.worth_listing(sampler, &by_formula, tolerance == 0.0, budget)?;
-            job.settle(&by_formula, count)?;
-            let components = job.components;
-            job.settle(&listed, |sizes, control| {
+            let particles = if tolerance == 0.0 { REFUSAL_COUNT_PARTICLES } else { ROUGH_COUNT_PARTICLES };
+            let counts = sampler.rough_counts(largest, particles, pending.control)?;
+            let listing_cost = |size| enumeration::cost(&sampler.tiered.graph, &counts, size);
+            if largest >= enumeration::SMALLEST {
+                let sampling = budget(largest) * if dense { 1.0 } else { NARROW_SAMPLING_FACTOR };
+                pending.count_if_narrow(listing_cost(largest).min(sampling).min(MAX_EXACT_COST))?;
+            }
+            if pending.open.is_empty() {
+                return Ok(());
+            }
+            let listed =
+                pending.worth_listing(&by_formula, tolerance == 0.0, &counts, listing_cost, budget)?;
+            pending.settle(&by_formula, count)?;
+            let components = pending.components;
+            pending.settle(&listed, |sizes, control| {
                 enumeration::levels(graph, components, sizes, statistics, control)
             })?;
-            job.sample_rest(subsets, sampler, tolerance)
+            pending.sample_rest(subsets, sampler, tolerance)
         })
+    }
+
+    /// Counts all open sizes by classes of interchangeable nodes, unless that would cost more than `limit`.
+    fn count_if_few_choices(&mut self, classes: Option<&Classes>, limit: f64) -> Result<()> {
+        let (Some(classes), Some(&largest)) = (classes, self.open.last()) else { return Ok(()) };
+        let Some(choices) =
+            classes.choices(largest, (limit / classes::COST).min(MAX_CHOICES), self.control)?
+        else {
+            return Ok(());
+        };
+        let (cost, statistics) = (choices as f64 * classes::COST, &self.options.statistics);
+        if cost > QUICK_COUNT_COST {
+            self.count_if_narrow(cost)?;
+        }
+        self.settle_all(|sizes, control| classes.levels(sizes, statistics, choices, control))
+    }
+
+    /// Counts all open sizes over a tree decomposition, unless that would cost more than `limit`.
+    fn count_if_narrow(&mut self, limit: f64) -> Result<()> {
+        let (sizes, statistics) = (&self.open, &self.options.statistics);
+        if !sizes.is_empty()
+            && let Some(levels) =
+                narrow::levels(self.graph, self.components, sizes, statistics, limit, &mut self.control)?
+        {
+            self.done.extend(self.open.drain(..).zip(levels));
+        }
+        Ok(())
     }
 
     /// Samples the open sizes: by random subsets where those suit, and otherwise by particles.
@@ -141,8 +188,8 @@ impl Job<'_> {
         self.settle_all(|sizes, control| sampler.to_tolerance(sizes, tolerance, control))
     }
 
-    /// The open sizes that formulas can afford. If `all_or_none`, refuses a size that has no other method.
-    fn worth_formulas(&self, all_or_none: bool, budget: impl Fn(u32) -> f64) -> Result<Vec<u32>> {
+    /// The open sizes that formulas can afford. If `exact_wanted`, refuses a size that has no other method.
+    fn worth_formulas(&self, exact_wanted: bool, budget: impl Fn(u32) -> f64) -> Result<Vec<u32>> {
         // The sampler has to arrange the graph first, which costs as much as formulas on a sparse one.
         let arranging = ARRANGING_COST * (self.graph.node_count() + self.graph.edge_count()) as f64;
         let mut sizes = Vec::new();
@@ -150,7 +197,7 @@ impl Job<'_> {
             let affordable = budget(size) + arranging;
             let cost = formulas::cost(self.graph, size, affordable, self.control)?;
             if cost > affordable {
-                refuse_if(all_or_none && size < enumeration::SMALLEST, size, cost, None)?;
+                refuse_if(exact_wanted && size < enumeration::SMALLEST, size, cost, None)?;
                 break;
             }
             sizes.push(size);
@@ -158,12 +205,13 @@ impl Job<'_> {
         Ok(sizes)
     }
 
-    /// The open sizes, not yet `taken`, that enumeration can afford. If `all_or_none`, refuses unless that is all.
+    /// The open sizes, not yet `taken`, that enumeration can afford. If `exact_wanted`, refuses unless that is all.
     fn worth_listing(
         &self,
-        sampler: &Sampler,
         taken: &[u32],
-        all_or_none: bool,
+        exact_wanted: bool,
+        counts: &[f64],
+        cost: impl Fn(u32) -> f64,
         budget: impl Fn(u32) -> f64,
     ) -> Result<Vec<u32>> {
         let mut sizes: Vec<u32> = self
@@ -173,21 +221,16 @@ impl Job<'_> {
             .filter(|size| *size >= enumeration::SMALLEST && !taken.contains(size))
             .collect();
         let Some(&largest) = sizes.last() else { return Ok(sizes) };
-        let counts = sampler.rough_counts(
-            largest,
-            if all_or_none { REFUSAL_COUNT_PARTICLES } else { ROUGH_COUNT_PARTICLES },
-            self.control,
-        )?;
-        let cost = |size| enumeration::cost(&sampler.tiered.graph, &counts, size);
         if cost(largest) > budget(largest) {
             let first = sizes.iter().copied().find(|&size| cost(size) > budget(size)).unwrap_or(largest);
-            refuse_if(all_or_none, first, cost(first), Some(counts[first as usize]))?;
+            refuse_if(exact_wanted, first, cost(first), Some(counts[first as usize]))?;
             // The sampler passes through the small sizes anyway, so counting those saves it nothing.
             sizes.retain(|&size| cost(size) <= budget(size) / SMALL_SIZE_DISCOUNT);
         }
         Ok(sizes)
     }
 
+    /// Arranges the graph for the particle sampler and does `work`, unless no size is open.
     fn with_sampler(&mut self, work: impl FnOnce(&mut Self, &Sampler) -> Result<()>) -> Result<()> {
         let (Some(&smallest), Some(&largest)) = (self.open.first(), self.open.last()) else { return Ok(()) };
         let tiered = &TieredGraph::new(self.graph, self.components, smallest, largest, self.control)?;
@@ -211,8 +254,7 @@ impl Job<'_> {
         if sizes.is_empty() {
             return Ok(());
         }
-        // A size takes several times the work of the one before.
-        let work = |sizes: &[u32]| sizes.iter().map(|&size| f64::from(size).powi(8)).sum::<f64>();
+        let work = |sizes: &[u32]| sizes.iter().map(|&size| f64::from(size).powi(WORK_EXPONENT)).sum::<f64>();
         let share = work(sizes) / work(&self.open);
         self.done.extend(sizes.iter().copied().zip(method(sizes, self.control.part(share))?));
         self.open.retain(|size| !sizes.contains(size));
@@ -221,11 +263,12 @@ impl Job<'_> {
     }
 }
 
+/// Fails if `exact_wanted`, with the estimated time of a count that costs too much.
 fn refuse_if(exact_wanted: bool, size: u32, cost: f64, count: Option<f64>) -> Result<()> {
     if !exact_wanted {
         return Ok(());
     }
-    let (hours, limit) = (cost / 3.6e12, MAX_EXACT_COST / 3.6e12);
+    let (hours, limit) = (cost / HOUR, MAX_EXACT_COST / HOUR);
     let subgraphs = count.map_or("the".into(), |count| format!("about {count:.0e}"));
     let time =
         if hours < 1e4 { format!("{hours:.0} hours") } else { format!("{:.0e} years", hours / 8766.0) };

@@ -76,7 +76,13 @@ impl<'a> Outline<'a> {
             |wanted| degrees().rev().fold(0, |set, degree| set << 1 | u64::from(degree == wanted));
         let (max_degree, leaves) = (degrees().max().unwrap_or(1), of_degree(1));
         let shape = Shape { edges, max_degree, triangles, leaves: leaves.count_ones() };
-        Outline { rows, shape, leaves, highest: of_degree(max_degree), second: of_degree(max_degree - 1) }
+        Outline {
+            rows,
+            shape,
+            leaves,
+            highest: of_degree(max_degree),
+            second: of_degree(max_degree.wrapping_sub(1)),
+        }
     }
 
     #[inline(always)]

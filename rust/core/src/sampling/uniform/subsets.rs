@@ -8,6 +8,9 @@
 //!
 //! Cost. A shuffle tests each pair among its nodes in a bit row. The shuffles needed are the samples needed,
 //! over the chance that a set is connected.
+//!
+//! Source. The bound has the constant of Massart (1990), "The tight constant in the Dvoretzky-Kiefer-Wolfowitz
+//! inequality".
 
 use rayon::prelude::*;
 
@@ -29,7 +32,10 @@ const LEAST_CHANCE: f64 = 0.05;
 const SURPLUS: f64 = 1.02;
 /// A round multiplies the shuffles by about this at most, since an early estimate of the need is rough.
 const MAX_ROUND_GROWTH: f64 = 4.0;
+/// The share of the progress given to the first round, before the shuffles needed are known.
+const FIRST_ROUND_PROGRESS: f64 = 0.25;
 
+/// The sampler of random subsets for one graph.
 pub struct Subsets<'a> {
     graph: &'a Graph,
     /// Given if a directed statistic is asked for.
@@ -79,7 +85,7 @@ impl<'a> Subsets<'a> {
         let (mut open, mut done) = (sizes.to_vec(), Vec::new());
         let mut tallies: Tallies = vec![vec![Tally::default(); statistics.len()]; open.len()];
         let mut batches = 0..wanted.div_ceil(BATCH);
-        let mut share = 0.25 / batches.end as f64;
+        let mut share = FIRST_ROUND_PROGRESS / batches.end as f64;
         while !open.is_empty() {
             let draw = |batch| {
                 control.advance(share)?;
@@ -96,11 +102,11 @@ impl<'a> Subsets<'a> {
                     done.push((size, self.level(size, &tallies.remove(index), batches.end * BATCH)));
                 }
             }
-            // Just enough to finish the next size, after which the shuffles may be shorter.
+            // The next round draws just enough to finish one more size, after which the shuffles may be shorter.
             let found = || tallies.iter().map(|tallies| total(tallies));
             let (fewest, most) = (found().min().unwrap_or(0), found().max().unwrap_or(0));
             let needed = |found: u64| batches.end as f64 * wanted as f64 / found.max(1) as f64;
-            share = 0.75 / needed(fewest);
+            share = (1.0 - FIRST_ROUND_PROGRESS) / needed(fewest);
             batches = batches.end
                 ..(needed(most).min(MAX_ROUND_GROWTH * batches.end as f64) * SURPLUS).ceil() as u64;
         }
@@ -145,20 +151,20 @@ impl<'a> Subsets<'a> {
         random: &mut Random,
     ) {
         let (mut rows, mut shape, mut taken) = ([0; 64], Shape::default(), 0);
-        let (mut pieces, mut piece_count) = ([0u64; 64], 0);
+        let (mut components, mut component_count) = ([0u64; 64], 0);
         let mut arrows = Arrows::default();
         for (&size, tallies) in sizes.iter().zip(tallies) {
             while taken < size as usize {
                 nodes.swap(taken, taken + random.below((nodes.len() - taken) as u64) as usize);
                 let links = links_in(self.rows.of_hub(nodes[taken]), &nodes[..taken]);
                 let (mut joined, mut apart) = (1 << taken, 0);
-                for index in 0..piece_count {
-                    let piece = pieces[index];
-                    pieces[apart] = piece;
-                    joined |= if piece & links != 0 { piece } else { 0 };
-                    apart += usize::from(piece & links == 0);
+                for index in 0..component_count {
+                    let component = components[index];
+                    components[apart] = component;
+                    joined |= if component & links != 0 { component } else { 0 };
+                    apart += usize::from(component & links == 0);
                 }
-                (pieces[apart], piece_count) = (joined, apart + 1);
+                (components[apart], component_count) = (joined, apart + 1);
                 shape.edges += links.count_ones();
                 if !only_edges(statistics) {
                     shape.triangles += edges_among(&rows[..taken], links);
@@ -169,7 +175,7 @@ impl<'a> Subsets<'a> {
                 }
                 taken += 1;
             }
-            if piece_count == 1 {
+            if component_count == 1 {
                 if !only_edges(statistics) {
                     shape = Outline::of(&rows[..taken], shape.triangles, false).shape();
                 }

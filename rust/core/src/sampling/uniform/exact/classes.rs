@@ -1,10 +1,12 @@
 //! Exact counts for graphs made of few classes of interchangeable nodes.
 //!
-//! A subgraph's shape depends only on how many nodes it picks from each class, so each connected choice of
-//! those numbers is visited once and weighed by a product of binomials.
+//! Method. A subgraph's shape depends only on how many nodes it picks from each class. Those numbers are a *choice*,
+//! which stands for a product of binomials of subgraphs. The choices are listed as subgraphs are in
+//! [`enumeration`](super::enumeration), on the graph of classes.
 //!
-//! The choices are enumerated as subgraphs are in [`enumeration`](super::enumeration), on the graph of
-//! classes. The time is in proportion to their number, however many subgraphs they stand for.
+//! Invariant. Each connected choice is visited exactly once, and its weight is an integer of any length.
+//!
+//! Cost. The time is in proportion to the number of choices, however many subgraphs they stand for.
 
 use num_bigint::BigUint;
 
@@ -16,16 +18,21 @@ use crate::{Control, Graph, Result};
 
 /// Roughly the nanoseconds for each choice.
 pub const COST: f64 = 80.0;
+/// With more classes than this share of the nodes, choices are hardly fewer than subgraphs, and slower to count.
+const MAX_CLASS_SHARE: f64 = 0.75;
+/// Progress is reported once in this many choices, so that reporting costs next to nothing.
+const CHOICES_PER_REPORT: u64 = 1024;
 
 /// A set of classes.
-type Set = u128;
+type ClassSet = u128;
 
 pub struct Classes {
     twins: Twins,
     /// The other classes that each is joined to.
-    joined: Vec<Set>,
+    joined: Vec<ClassSet>,
 }
 
+/// So many nodes from one class.
 #[derive(Clone, Copy)]
 struct Pick {
     class: usize,
@@ -35,7 +42,7 @@ struct Pick {
 impl Classes {
     /// `None` unless the classes are few, and far fewer than the nodes.
     pub fn of(graph: &Graph, control: Control) -> Result<Option<Classes>> {
-        let most = (graph.node_count() * 3 / 4).min(Set::BITS as usize);
+        let most = ((graph.node_count() as f64 * MAX_CLASS_SHARE) as usize).min(ClassSet::BITS as usize);
         Ok(Twins::of(graph, most, control)?.map(|twins| {
             let all = 0..twins.class_count();
             let others =
@@ -87,7 +94,8 @@ impl Classes {
                 census.add(*shape, ways);
             }
             visited += 1;
-            !visited.is_multiple_of(1024) || control.advance(1024.0 / choices as f64).is_ok()
+            !visited.is_multiple_of(CHOICES_PER_REPORT)
+                || control.advance(CHOICES_PER_REPORT as f64 / choices as f64).is_ok()
         });
         control.check()?;
         Ok(censuses.iter().flatten().map(Census::level).collect())
@@ -96,7 +104,7 @@ impl Classes {
     /// The shape of `picks`, from that of all but the last.
     fn extended(&self, mut shape: Shape, picks: &[Pick], only_edges: bool) -> Shape {
         let nodes_in =
-            |set: Set| picks.iter().map(|pick| pick.nodes * (set >> pick.class & 1) as u32).sum::<u32>();
+            |set: ClassSet| picks.iter().map(|pick| pick.nodes * (set >> pick.class & 1) as u32).sum::<u32>();
         let own_degree = |pick: &Pick| if self.twins.is_clique[pick.class] { pick.nodes - 1 } else { 0 };
         let last = &picks[picks.len() - 1];
         let (around, own_edges) = (self.joined[last.class], last.nodes * own_degree(last) / 2);
@@ -122,7 +130,7 @@ impl Classes {
     fn walk(&self, largest: u32, visit: &mut impl FnMut(&[Pick], u32) -> bool) -> bool {
         let mut picks = Vec::new();
         (0..self.joined.len())
-            .all(|root| self.extend(&mut picks, 0, largest, 1 << root, Set::MAX >> (127 - root), visit))
+            .all(|root| self.extend(&mut picks, 0, largest, 1 << root, ClassSet::MAX >> (127 - root), visit))
     }
 
     fn extend(
@@ -130,8 +138,8 @@ impl Classes {
         picks: &mut Vec<Pick>,
         size: u32,
         largest: u32,
-        mut candidates: Set,
-        seen: Set,
+        mut candidates: ClassSet,
+        seen: ClassSet,
         visit: &mut impl FnMut(&[Pick], u32) -> bool,
     ) -> bool {
         while candidates != 0 && size < largest {

@@ -30,6 +30,10 @@ const VISIT_COST: f64 = 20.0;
 const NEIGHBOUR_COST: f64 = 2.0;
 /// Roughly the nanoseconds to start a count of the last two nodes.
 const BULK_COST: f64 = 60.0;
+/// A task first clears a few words for each node, so it takes one more arc for every so many nodes.
+const NODES_PER_TASK_ARC: usize = 256;
+/// A task of fewer arcs would not repay its start.
+const MIN_TASK_ARCS: usize = 4;
 
 /// Roughly the nanoseconds that `size` takes, given the number of subgraphs of each smaller size.
 pub fn cost(graph: &Graph, counts: &[f64], size: u32) -> f64 {
@@ -58,23 +62,23 @@ pub fn levels(
     // The work under an edge is taken to rise with the square of the degree of its first node.
     let share = |root: u32| f64::from(graph.degree(root)).powi(2);
     let whole: f64 = graph.edges().map(|[root, _]| share(root)).sum();
-    let walk = || Walk::new(graph, rows.as_ref(), empty.clone(), only_edges(statistics));
+    let new_enumerator = || Enumerator::new(graph, rows.as_ref(), empty.clone(), only_edges(statistics));
     let censuses = (0..graph.adjacency().len())
         .into_par_iter()
-        .with_min_len(graph.node_count() / 256 + 4)
-        .try_fold(walk, |mut walk, arc| {
+        .with_min_len(graph.node_count() / NODES_PER_TASK_ARC + MIN_TASK_ARCS)
+        .try_fold(new_enumerator, |mut enumerator, arc| {
             let root = graph.offsets().partition_point(|&offset| offset as usize <= arc) as u32 - 1;
             let second = graph.adjacency()[arc];
             if root < second {
                 vectorised(
                     #[inline(always)]
-                    || walk.under_edge(root, second, control),
+                    || enumerator.under_edge(root, second, control),
                 )?;
                 control.advance(share(root) / whole)?;
             }
-            Ok(walk)
+            Ok(enumerator)
         })
-        .map(|walk: Result<Walk>| Ok(walk?.censuses))
+        .map(|enumerator: Result<Enumerator>| Ok(enumerator?.censuses))
         .try_reduce_with(|mut ours, theirs| {
             ours.iter_mut().flatten().zip(theirs.iter().flatten()).for_each(|(a, b)| a.merge(b));
             Ok(ours)
@@ -83,7 +87,7 @@ pub fn levels(
 }
 
 /// A member, and how to carry on once it is in.
-struct Step {
+struct StackedMember {
     node: u32,
     /// The place on the stack of the next candidate to try.
     next: usize,
@@ -92,12 +96,13 @@ struct Step {
     triangles: u32,
 }
 
-struct Walk<'a> {
+/// The depth-first search of one thread.
+struct Enumerator<'a> {
     graph: &'a Graph,
-    /// By size.
+    /// A census for each size that is asked for, indexed by size.
     censuses: Vec<Option<Census<u128>>>,
     only_edges: bool,
-    steps: Vec<Step>,
+    members: Vec<StackedMember>,
     /// The members' adjacency among themselves.
     rows: [u64; 64],
     /// For each node after the root, the members that it touches.
@@ -106,7 +111,7 @@ struct Walk<'a> {
     last_two: LastTwo<'a>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Enumerator<'a> {
     fn new(
         graph: &'a Graph,
         rows: Option<&'a BitRows<'a>>,
@@ -114,11 +119,11 @@ impl<'a> Walk<'a> {
         only_edges: bool,
     ) -> Self {
         let (links, last_two) = (vec![0; graph.node_count()], LastTwo::new(graph, rows, only_edges));
-        Walk {
+        Enumerator {
             graph,
             censuses,
             only_edges,
-            steps: vec![],
+            members: vec![],
             rows: [0; 64],
             links,
             candidates: vec![],
@@ -129,33 +134,33 @@ impl<'a> Walk<'a> {
     /// Counts the subgraphs whose first node is `root` and in which its first neighbour is `second`.
     #[inline(always)]
     fn under_edge(&mut self, root: u32, second: u32, control: Control) -> Result<()> {
-        if self.steps.first().is_none_or(|step| step.node != root) {
-            if !self.steps.is_empty() {
+        if self.members.first().is_none_or(|member| member.node != root) {
+            if !self.members.is_empty() {
                 self.pop();
             }
             self.push(root, 0);
         }
         self.push(second, self.candidates.partition_point(|&node| node <= second));
         let deepest = self.censuses.len() - 3;
-        while let [_, .., step] = &mut self.steps[..] {
-            let Some(&node) = self.candidates.get(step.next) else {
+        while let [_, .., member] = &mut self.members[..] {
+            let Some(&node) = self.candidates.get(member.next) else {
                 self.pop();
                 continue;
             };
-            step.next += 1;
-            let next = step.next;
+            member.next += 1;
+            let next = member.next;
             self.push(node, next);
-            let size = self.steps.len();
+            let size = self.members.len();
             if size < deepest && self.censuses[size].is_none() {
                 control.check()?;
                 continue;
             }
-            let outline = Outline::of(&self.rows[..size], self.steps[size - 1].triangles, self.only_edges);
+            let outline = Outline::of(&self.rows[..size], self.members[size - 1].triangles, self.only_edges);
             if let Some(census) = &mut self.censuses[size] {
                 census.add(outline.shape(), &1);
             }
             if size == deepest {
-                let members = self.steps.iter().map(|step| step.node);
+                let members = self.members.iter().map(|member| member.node);
                 self.last_two.sort(root, members, &self.candidates[next..], &self.links);
                 self.last_two.count(&outline, &mut self.censuses[size + 1..]);
                 self.pop();
@@ -167,14 +172,14 @@ impl<'a> Walk<'a> {
 
     #[inline(always)]
     fn push(&mut self, node: u32, next: usize) {
-        let place = self.steps.len();
+        let place = self.members.len();
         let links = if place == 0 { 0 } else { self.links[node as usize] };
-        let mut triangles = self.steps.last().map_or(0, |step| step.triangles);
+        let mut triangles = self.members.last().map_or(0, |member| member.triangles);
         if !self.only_edges {
             triangles += edges_among(&self.rows[..place], links);
         }
         append(&mut self.rows[..=place], links);
-        self.steps.push(Step { node, next, height: self.candidates.len(), triangles });
+        self.members.push(StackedMember { node, next, height: self.candidates.len(), triangles });
         for &other in self.after_root(node) {
             if self.links[other as usize] == 0 {
                 self.candidates.push(other);
@@ -186,17 +191,17 @@ impl<'a> Walk<'a> {
 
     #[inline(always)]
     fn pop(&mut self) {
-        let place = self.steps.len() - 1;
-        let Step { node, height, .. } = self.steps[place];
+        let place = self.members.len() - 1;
+        let StackedMember { node, height, .. } = self.members[place];
         self.after_root(node).iter().for_each(|&other| self.links[other as usize] &= !(1 << place));
         self.candidates.drain(height..).for_each(|other| self.last_two.class_of[other as usize] = UNSEEN);
         self.rows[..place].iter_mut().for_each(|row| *row &= !(1 << place));
-        self.steps.pop();
+        self.members.pop();
     }
 
     #[inline(always)]
     fn after_root(&self, node: u32) -> &'a [u32] {
         let row = self.graph.neighbours(node);
-        &row[row.partition_point(|&other| other <= self.steps[0].node)..]
+        &row[row.partition_point(|&other| other <= self.members[0].node)..]
     }
 }

@@ -1,10 +1,15 @@
-//! Subgraphs of three, four and five nodes, without visiting them.
+//! Counts the subgraphs of three, four and five nodes, without visiting them.
 //!
-//! Degrees and the triangles on each edge give the number of copies of most patterns; only four-cycles and
-//! four-cliques need a search. Subtracting the copies that lie inside denser patterns leaves the induced ones.
+//! Method. Degrees and the triangles on each edge give the number of copies of most patterns, and only four-cycles
+//! and four-cliques need a search. Subtracting the copies that lie inside denser patterns leaves the induced ones.
+//! Five nodes are counted in the same way in [`five`].
 //!
-//! Counts are exact integers. For three and four nodes, the time grows roughly as the sum, over the edges, of
-//! the smaller degree of the two ends. Five nodes are counted in [`five`].
+//! Invariant. All counts are whole numbers of 128 bits, which no graph within the crate's limits can overflow.
+//!
+//! Cost. For three and four nodes, the time grows roughly as the sum, over the edges, of the smaller degree of the
+//! two ends.
+//!
+//! Source. Ahmed, Neville, Rossi and Duffield (2015), "Efficient graphlet counting for large networks".
 
 use super::{Census, five};
 use crate::measures::bits::{BitMatrix, shared};
@@ -14,6 +19,7 @@ use crate::sampling::uniform::shape::Shape;
 use crate::signature::{Level, Statistic};
 use crate::{Control, Graph, Result};
 
+/// The largest size that has formulas.
 pub const LARGEST: u32 = 5;
 /// Roughly the nanoseconds that three nodes take, for each unit of the sum of the edges' smaller degrees.
 const THREE_NODE_COST: f64 = 0.2;
@@ -75,6 +81,7 @@ fn four(graph: &Graph, statistics: &[Statistic], control: Control) -> Result<Lev
     Ok(level_of(statistics, &patterns))
 }
 
+/// The level of patterns that are given as their edges, largest degree, triangles and leaves, with their counts.
 fn level_of(statistics: &[Statistic], patterns: &[([u32; 4], u128)]) -> Level {
     let mut census = Census::new(statistics);
     for &([edges, max_degree, triangles, leaves], count) in patterns {
@@ -89,7 +96,7 @@ fn pairs(items: u32) -> u128 {
 
 /// All four-cycles, induced or not, and all four-cliques.
 fn cycles_and_cliques(ordered: &DegreeOrdered, control: Control) -> Result<(u128, u128)> {
-    let new_worker = || Search {
+    let new_worker = || CycleCliqueCounter {
         wedges: Wedges::new(ordered),
         triangles: Triangles::new(ordered),
         among: BitMatrix::new(0, 0),
@@ -105,7 +112,7 @@ fn cycles_and_cliques(ordered: &DegreeOrdered, control: Control) -> Result<(u128
     Ok(workers.iter().fold((0, 0), |(cycles, cliques), more| (cycles + more.cycles, cliques + more.cliques)))
 }
 
-struct Search {
+struct CycleCliqueCounter {
     wedges: Wedges,
     triangles: Triangles,
     /// The lower triangle of the edges among a node's earlier neighbours.
@@ -114,7 +121,7 @@ struct Search {
     cliques: u128,
 }
 
-impl Search {
+impl CycleCliqueCounter {
     /// Adds the cycles whose first node this is, and the cliques whose last node it is. Those are the triangles
     /// among its earlier neighbours.
     #[inline(always)]

@@ -1,9 +1,11 @@
 //! Counts all ways to add one or two nodes to a subgraph, without listing them.
 //!
-//! Candidates that touch the same members form a class. The size of each class, and the number of edges
+//! Method. Candidates that touch the same members form a class. The size of each class, and the number of edges
 //! between two classes or from one to unseen nodes, settle the shape of every extension.
 //!
-//! A call reads the row of each candidate once, and then visits each pair of classes.
+//! Invariant. Between calls, every node is either [`UNSEEN`] or [`RULED_OUT`].
+//!
+//! Cost. A call reads the row of each candidate once, and then visits each pair of classes.
 
 use super::Census;
 use crate::graph::{BitRows, Line};
@@ -15,25 +17,35 @@ pub const UNSEEN: u32 = 0;
 /// The class of a member, or of a node that touches one but may not be added.
 pub const RULED_OUT: u32 = u32::MAX;
 
-/// Words in a line.
+/// The words in a [`Line`].
 const LANES: usize = 8;
-/// Counts of 16 bits that share a word, and so one sum across the lanes.
+/// This many counts of 16 bits share a word, so that one sum across the lanes serves them all.
 const PACKED: usize = 4;
 /// Bit rows take 32 MB at this many nodes, and their counts fit 16 bits.
 const MAX_BIT_ROWS: usize = 1 << 14;
+/// Keys below this find their class in a table, which covers every subgraph of up to eight members.
+const SMALL_KEYS: usize = 256;
+/// Roughly the nanoseconds to put a candidate in its class.
+const CANDIDATE_COST: f64 = 4.0;
+/// Roughly the nanoseconds to start reading its list of neighbours.
+const LIST_COST: f64 = 4.0;
+/// Roughly the nanoseconds for each entry of that list.
+const ENTRY_COST: f64 = 1.5;
+/// Roughly the nanoseconds for each line of its bit row instead.
+const LINE_COST: f64 = 2.0;
 
 /// Roughly the nanoseconds for each candidate.
 pub fn cost(graph: &Graph) -> f64 {
-    4.0 + cost_in_lists(graph).min(cost_in_bits(graph))
+    CANDIDATE_COST + cost_in_lists(graph).min(cost_in_bits(graph))
 }
 
 fn cost_in_lists(graph: &Graph) -> f64 {
-    4.0 + 1.5 * graph.adjacency().len() as f64 / graph.node_count() as f64
+    LIST_COST + ENTRY_COST * graph.adjacency().len() as f64 / graph.node_count() as f64
 }
 
 fn cost_in_bits(graph: &Graph) -> f64 {
     let nodes = graph.node_count();
-    if nodes > MAX_BIT_ROWS { f64::INFINITY } else { 2.0 * nodes.div_ceil(64 * LANES) as f64 }
+    if nodes > MAX_BIT_ROWS { f64::INFINITY } else { LINE_COST * nodes.div_ceil(64 * LANES) as f64 }
 }
 
 /// A bit row for every node, if those are quicker to read than lists.
@@ -45,7 +57,7 @@ pub fn bit_rows<'a>(graph: &'a Graph, control: Control) -> Result<Option<BitRows
 }
 
 #[derive(Clone, Copy, Default)]
-struct Class {
+struct CandidateClass {
     node: Newcomer,
     size: u64,
 }
@@ -53,14 +65,14 @@ struct Class {
 pub struct LastTwo<'a> {
     graph: &'a Graph,
     rows: Option<&'a BitRows<'a>>,
-    /// Then only the number of members touched tells classes apart.
+    /// If only edges are counted, candidates that touch the same number of members share a class.
     only_edges: bool,
-    /// The walk keeps each node `UNSEEN` or `RULED_OUT` between calls.
+    /// The enumeration keeps each node `UNSEEN` or `RULED_OUT` between calls.
     pub class_of: Vec<u32>,
-    /// The first is `UNSEEN`.
-    classes: Vec<Class>,
+    /// The first class is that of the unseen nodes.
+    classes: Vec<CandidateClass>,
     /// The class of each small key, or `UNSEEN`.
-    by_key: [u32; 256],
+    by_key: [u32; SMALL_KEYS],
     /// Arcs from each class to each class, in rows of `width`.
     arcs: Vec<u64>,
     width: usize,
@@ -70,7 +82,7 @@ pub struct LastTwo<'a> {
 
 impl<'a> LastTwo<'a> {
     pub fn new(graph: &'a Graph, rows: Option<&'a BitRows<'a>>, only_edges: bool) -> Self {
-        let (class_of, by_key) = (vec![UNSEEN; graph.node_count()], [UNSEEN; 256]);
+        let (class_of, by_key) = (vec![UNSEEN; graph.node_count()], [UNSEEN; SMALL_KEYS]);
         LastTwo {
             graph,
             rows,
@@ -88,7 +100,7 @@ impl<'a> LastTwo<'a> {
     #[inline(always)]
     pub fn sort(&mut self, root: u32, members: impl Iterator<Item = u32>, candidates: &[u32], links: &[u64]) {
         self.classes.clear();
-        self.classes.push(Class::default());
+        self.classes.push(CandidateClass::default());
         let only_edges = self.only_edges;
         let key = |links: u64| if only_edges { u64::from(links.count_ones()) } else { links } as usize;
         for &node in candidates {
@@ -99,13 +111,13 @@ impl<'a> LastTwo<'a> {
             };
             if class == UNSEEN {
                 class = self.classes.len() as u32;
-                self.classes.push(Class { node: Newcomer { links, triangles: 0 }, size: 0 });
+                self.classes.push(CandidateClass { node: Newcomer { links, triangles: 0 }, size: 0 });
                 self.by_key.get_mut(key(links)).into_iter().for_each(|slot| *slot = class);
             }
             self.classes[class as usize].size += 1;
             self.class_of[node as usize] = class;
         }
-        self.classes.iter().for_each(|class| self.by_key[key(class.node.links) % 256] = UNSEEN);
+        self.classes.iter().for_each(|class| self.by_key[key(class.node.links) % SMALL_KEYS] = UNSEEN);
         self.width = self.classes.len().next_multiple_of(PACKED);
         self.arcs.clear();
         self.arcs.resize(self.classes.len() * self.width, 0);
@@ -171,7 +183,8 @@ impl<'a> LastTwo<'a> {
         }
     }
 
-    /// Adds the sorted extensions by one node and by two to the first and second census.
+    /// Adds the extensions by one node to the first census, and those by two to the second. [`sort`](Self::sort)
+    /// must come first.
     #[inline(always)]
     pub fn count(&mut self, outline: &Outline, censuses: &mut [Option<Census<u128>>]) {
         let [one_more, Some(two_more)] = censuses else { return };

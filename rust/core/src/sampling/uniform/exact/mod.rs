@@ -1,11 +1,18 @@
-//! Exact counts: by formula, by enumeration, or by classes of interchangeable nodes.
+//! Exact counts. Each method is far the quickest on some kind of graph.
+//!
+//! | Module | Method | Suits |
+//! |---|---|---|
+//! | [`formulas`], [`five`] | Formulas in degrees, triangles and cycles | Up to five nodes, in any graph |
+//! | [`narrow`] | Dynamic programming over a tree decomposition | Any size, in a graph with small separators |
+//! | [`classes`] | Binomials over classes of interchangeable nodes | Any size, in a graph made of a few cliques or stars |
+//! | [`enumeration`], [`last_two`] | Listing the subgraphs | A few nodes more than five, in any other graph |
 
 pub mod classes;
 pub mod enumeration;
 mod five;
 pub mod formulas;
 mod last_two;
-mod lines;
+pub mod narrow;
 
 use std::ops::AddAssign;
 

@@ -14,15 +14,15 @@ const LEADING_HUBS: usize = 32;
 /// A hub brings at least this many neighbours that no larger hub has. A node with fewer is left to the
 /// ordinary tiers.
 const MIN_GAIN: u32 = 12;
+/// A hub also brings at least its degree over this, so that nodes with much the same neighbours count as one
+/// hub.
+const NEW_NEIGHBOUR_DIVISOR: u32 = 3;
+/// A hub also brings at least the largest hub's degree over this, since a far smaller hub holds far fewer
+/// subgraphs.
+const LARGEST_HUB_DIVISOR: u32 = 8;
 /// A path is ignored if its hubs hold this many times fewer subgraphs than the best. Otherwise the useless
 /// paths would take the particles that the few good ones need.
 const NEGLIGIBLE: f64 = 1e4;
-/// It also brings at least its degree over this, so that nodes with much the same neighbours count as one
-/// hub.
-const NEW_NEIGHBOUR_DIVISOR: u32 = 3;
-/// It also brings at least the largest hub's degree over this, since a far smaller hub holds far fewer
-/// subgraphs.
-const LARGEST_HUB_DIVISOR: u32 = 8;
 
 pub struct Backbone {
     /// The largest comes first.

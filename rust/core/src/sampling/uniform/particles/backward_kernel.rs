@@ -68,7 +68,7 @@ struct Change {
 
 /// One step, summed over the pilots.
 #[derive(Default, Clone, Copy)]
-struct Step {
+struct StepSummary {
     /// From the typical subgraph of one size to that of the next.
     typical: Change,
     /// From parent to child.
@@ -108,12 +108,12 @@ impl BackwardKernel {
     pub fn tune(by_size: &mut [BackwardKernel], pilots: &[Vec<Generation>]) {
         // In a subgraph of three nodes or fewer, all removable members have the same role.
         let sizes = 4..pilots[0].len();
-        let mut steps = vec![Step::default(); sizes.end];
+        let mut steps = vec![StepSummary::default(); sizes.end];
         for (size, generations) in
             sizes.clone().flat_map(|size| pilots.iter().map(move |pilot| (size, pilot)))
         {
             let (children, parents) = (&generations[size], &generations[size - 1]);
-            let Step { typical, taken, roles } = &mut steps[size];
+            let StepSummary { typical, taken, roles } = &mut steps[size];
             parents
                 .summaries
                 .iter()
@@ -132,7 +132,7 @@ impl BackwardKernel {
         }
         for size in sizes.clone() {
             let window = &steps[sizes.start.max(size - WINDOW)..sizes.end.min(size + WINDOW + 1)];
-            let mean = |part: &dyn Fn(&Step) -> f64| {
+            let mean = |part: &dyn Fn(&StepSummary) -> f64| {
                 window.iter().map(part).sum::<f64>() / (window.len() * pilots.len()) as f64
             };
             let [tip, leaf, on_cycle] = [TIP, LEAF, ON_CYCLE].map(|role| mean(&|step| step.roles[role]));

@@ -12,7 +12,7 @@
 
 use super::member_set::MemberSet;
 use super::particle::Particle;
-use super::population::Population;
+use super::population::{Population, SPARE_PARTICLES};
 use super::proposal::{Generation, Proposal};
 use super::strata::StratumIndex;
 use super::subgraph::any;
@@ -81,7 +81,7 @@ impl Island<'_> {
             size: 1,
             now: Generation::default(),
             removal_totals: Vec::new(),
-            stratum_index: StratumIndex::new(self.tiered.starts.len().max(self.particles + 8)),
+            stratum_index: StratumIndex::new(self.tiered.starts.len().max(self.particles + SPARE_PARTICLES)),
             log_count: 0.0,
             output: IslandOutput::default(),
         };

@@ -103,6 +103,18 @@ const FIRST_STAGE_CONTRIBUTION: f64 = 0.6;
 const PILOT_EVEN_QUOTA: f64 = 0.7;
 /// The even quota after the last pilots. It is small, and only guards against strata that they misjudged.
 const FINAL_EVEN_QUOTA: f64 = 0.15;
+/// The pilot islands in a round. A stratum that one of them loses by chance is usually kept by the other.
+const PILOT_ISLANDS: usize = 2;
+/// The first round of pilots finds the strata that matter, and the second measures them.
+const PILOT_ROUNDS: u64 = 2;
+/// Tuning the backward kernel takes more rounds, because each may change a weight by a limited factor only.
+const TUNING_ROUNDS: u64 = 4;
+/// A stage's first round aims for this many particles for each independent sample needed, since fewer seldom do.
+const FIRST_ROUND_EFFORT: f64 = 2.0;
+/// The share of the progress given to a stage's first round, before any error is known.
+const FIRST_ROUND_PROGRESS: f64 = 0.125;
+/// No round takes more of the remaining progress than this, since another may follow.
+const MAX_ROUND_PROGRESS: f64 = 0.9;
 
 /// One level of effort. Sizes that would take too long at one stage start afresh at the next.
 struct Stage {
@@ -175,15 +187,19 @@ impl Sampler<'_> {
         'stages: for stage in &STAGES {
             let mut open: Vec<u32> = sizes.iter().copied().filter(|size| unmet(&levels, size)).collect();
             proposal = self.learn(proposal, &open, stage, control)?;
-            let particles =
-                ((2.0 * independent / MIN_ISLANDS as f64) as usize).clamp(stage.island / 2, stage.island);
+            let particles = ((FIRST_ROUND_EFFORT * independent / MIN_ISLANDS as f64) as usize)
+                .clamp(stage.island / 2, stage.island);
             let (mut estimates, mut islands) = (vec![Estimate::default(); open.len()], 0..MIN_ISLANDS);
             let mut done = 0.0;
             loop {
                 // A round's share of the remaining progress is its share of the particles thought to be needed.
                 let used = (islands.end * particles) as f64;
-                let needed = if done == 0.0 { 8.0 * used } else { done * (worst.1 / tolerance).powi(2) };
-                let share = ((used - done) / (needed - done)).min(0.9);
+                let needed = if done == 0.0 {
+                    used / FIRST_ROUND_PROGRESS
+                } else {
+                    done * (worst.1 / tolerance).powi(2)
+                };
+                let share = ((used - done) / (needed - done)).min(MAX_ROUND_PROGRESS);
                 self.gather(
                     &self.island(&proposal, &open, stage, particles),
                     stage,
@@ -230,7 +246,7 @@ impl Sampler<'_> {
         )))
     }
 
-    /// Improves the proposal in rounds of two pilot islands. Each round runs under what the last one learned.
+    /// Improves the proposal in rounds of pilot islands. Each round runs under what the last one learned.
     fn learn(
         &self,
         mut proposal: Proposal,
@@ -239,7 +255,7 @@ impl Sampler<'_> {
         control: Control,
     ) -> Result<Proposal> {
         let tune = stage.number > 0 || sizes[sizes.len() - 1] > MAX_UNTUNED_SIZE;
-        let rounds = if tune { 4 } else { 2 };
+        let rounds = if tune { TUNING_ROUNDS } else { PILOT_ROUNDS };
         for round in 1..=rounds {
             let pilot = Island {
                 statistics: &[],
@@ -247,7 +263,7 @@ impl Sampler<'_> {
                 swaps: false,
                 ..self.island(&proposal, sizes, stage, stage.pilot)
             };
-            let pilots = self.run(&pilot, [stage.number, round], 0..2, control.part(0.0))?;
+            let pilots = self.run(&pilot, [stage.number, round], 0..PILOT_ISLANDS, control.part(0.0))?;
             let generations: Vec<_> = pilots.into_iter().map(|output| output.generations).collect();
             let contribution = if stage.number == 0 { FIRST_STAGE_CONTRIBUTION } else { 1.0 };
             proposal.learn(

@@ -10,6 +10,11 @@ use crate::Control;
 use crate::random::Random;
 use crate::signature::Statistic;
 
+/// Rounding, and the particles kept for the largest size, can add a few to the number asked for.
+pub const SPARE_PARTICLES: usize = 8;
+/// The fractional part of the golden ratio, in 32 bits.
+const GOLDEN_STEP: u32 = 0x9e37_79b9;
+
 /// The state of a running island, apart from the particles themselves, whose type changes with their width.
 ///
 /// At every size, the particles that can reach the largest size come first.
@@ -41,7 +46,8 @@ impl Population<'_> {
         proposal.allocate(0, &self.stratum_index, &mut rates, &[1.0; TIERS], self.island.particles);
         self.end_generation();
         let triangles = statistics.contains(&Statistic::Triangles);
-        let (mut particles, mut next) = (Vec::with_capacity(self.island.particles + 4), self.random.unit());
+        let (mut particles, mut next) =
+            (Vec::with_capacity(self.island.particles + SPARE_PARTICLES), self.random.unit());
         for (parent, ((stratum, nodes), rate)) in (0..).zip(tiered.starts.iter().zip(rates)) {
             let rate = rate[TIERS - 1] * edges(nodes);
             let expected = rate * nodes.len() as f64;
@@ -86,7 +92,7 @@ impl Population<'_> {
 
         // Mark only where each parent's children start, which needs no branch on how many it has. The next
         // loop fills in the rest.
-        let (mut origins, mut due) = (vec![(0, 0); particles + 8], self.random.unit());
+        let (mut origins, mut due) = (vec![(0, 0); particles + SPARE_PARTICLES], self.random.unit());
         for (parent, (mass, &slot)) in (0..).zip(masses.iter_mut().zip(&self.now.slots)) {
             origins[due as usize].0 = parent;
             *mass = running_totals(lanes(|tier| mass[tier] * rates[slot as usize][tier]));
@@ -99,7 +105,7 @@ impl Population<'_> {
         let (mut weights, mut parent) = (vec![0.0; origins.len()], 0);
         for (origin, weight) in origins.iter_mut().zip(&mut weights) {
             parent = parent.max(origin.0 as usize);
-            turn = turn.wrapping_add(0x9e37_79b9);
+            turn = turn.wrapping_add(GOLDEN_STEP);
             let point = masses[parent][TIERS - 1] * (f64::from(turn) + 0.5) / 2f64.powi(32);
             let tier =
                 masses[parent][..TIERS - 1].iter().map(|&end| usize::from(end <= point)).sum::<usize>();

@@ -26,6 +26,8 @@ const OWN_DESCENDANTS_SHARE: f64 = 0.5;
 const NEGLIGIBLE: f64 = 1e-280;
 /// Added to both sides of a ratio, so that a tier that no pilot entered gets a ratio of 1.
 const NO_EVIDENCE: f64 = 1e-12;
+/// Before any pilot, the even quotas total twice those by weight, so that the first pilots meet many strata.
+const INITIAL_EVEN_QUOTA: f64 = 2.0;
 
 /// All that pilots can change about how an island draws and weighs its children.
 pub struct Proposal {
@@ -74,7 +76,11 @@ impl Proposal {
     /// The proposal before any pilot has run. It knows no contributions, so it spreads the particles widely.
     pub fn initial(tiered: &TieredGraph) -> Self {
         let kernels = vec![BackwardKernel::initial(tiered); Options::MAX_SHAPE_SIZE as usize + 1];
-        Proposal { kernels, pilot_steps: Vec::new(), quotas: Quotas { contribution: 0.0, even: 2.0 } }
+        Proposal {
+            kernels,
+            pilot_steps: Vec::new(),
+            quotas: Quotas { contribution: 0.0, even: INITIAL_EVEN_QUOTA },
+        }
     }
 
     /// Finds the contributions, by tracing the subgraphs of `sizes` back through each pilot's generations,

@@ -1,51 +1,105 @@
-//! Subgraphs of five nodes, without visiting them.
+//! Counts the subgraphs of five nodes, without visiting them.
 //!
-//! Method: the copies of each of the 21 patterns are counted whether induced or not, and subtracting those that lie
-//! inside denser patterns leaves the induced ones. Degrees and the triangles on each edge give nine of the patterns. The
-//! rest come from a table of all pairs in a small [`dense`] graph, and from searches in a [`sparse`] one.
+//! Method. The copies of each of the 21 connected patterns are counted whether induced or not, and subtracting those
+//! that lie inside denser patterns leaves the induced ones. Degrees and the triangles on each edge give nine of the
+//! patterns. [`searches`] finds the cycles and cliques, and [`tips`] the patterns that are built on diamonds. A
+//! *diamond* is two triangles that share an edge, its *chord*, and a *paw* is a triangle with a tail.
 //!
-//! Invariant: both ways fill the same [`Sums`] of whole numbers, so they give the same counts.
+//! Invariant. All [`Sums`] are whole numbers of 128 bits, so threads cannot change them.
 //!
-//! Source: Pinar, Seshadhri and Vishal, "ESCAPE: efficiently counting all 5-vertex subgraphs", WWW 2017.
+//! Cost. Time grows with the paths of two edges, the triangles and the cliques of four; see [`cost`]. Memory is
+//! linear in the nodes and edges.
+//!
+//! Source. Pinar, Seshadhri and Vishal (2017), "ESCAPE: efficiently counting all 5-vertex subgraphs".
 
-mod dense;
-mod sparse;
+mod searches;
+mod tips;
 
+use std::ops::{Index, IndexMut};
 use std::sync::LazyLock;
 
+use self::Graphlet::*;
+pub use self::searches::cost;
 use super::Census;
 use crate::sampling::uniform::shape::{Outline, Shape, edges_among};
 use crate::signature::{Level, Statistic};
 use crate::{Control, Graph, Result};
 
-/// The edges of each pattern as pairs of digits, from the fewest edges to the most.
+/// The connected patterns of five nodes, from the fewest edges to the most.
+#[derive(Clone, Copy)]
+enum Graphlet {
+    /// One node joined to four.
+    Star,
+    /// A star of three with one longer arm.
+    Fork,
+    /// A path of four edges.
+    Path,
+    /// A triangle with two tails at one node.
+    Cricket,
+    /// A triangle with a long tail.
+    LongTailedTriangle,
+    /// A triangle with tails at two nodes.
+    Bull,
+    /// A square with a tail.
+    Banner,
+    /// A cycle of five edges.
+    Pentagon,
+    /// Two triangles that share a node.
+    BowTie,
+    /// A diamond with a tail at a tip.
+    Kite,
+    /// A diamond with a tail at its chord.
+    Dart,
+    /// A square and a triangle that share an edge.
+    House,
+    /// Two nodes joined to three.
+    TwoByThree,
+    /// Three triangles that share an edge.
+    Book,
+    /// A clique of four with a tail.
+    TailedClique,
+    /// One node joined to a path of four.
+    Fan,
+    /// Two nodes joined to three, of which two are linked.
+    BracedTwoByThree,
+    /// One node joined to a square.
+    Wheel,
+    /// A clique of four and a triangle that share an edge.
+    RoofedClique,
+    /// A clique of five less an edge.
+    CliqueLessEdge,
+    /// A clique of five.
+    Clique,
+}
+
+/// The edges of each [`Graphlet`], each as two digits for its ends: 34 joins nodes 3 and 4, and 1 joins 0 and 1.
 const PATTERNS: [&[u8]; 21] = [
-    &[1, 2, 3, 4],                         // 0: star
-    &[1, 2, 3, 34],                        // 1: fork
-    &[1, 12, 23, 34],                      // 2: path
-    &[1, 2, 12, 3, 4],                     // 3: triangle with two tails at one node
-    &[1, 2, 12, 3, 34],                    // 4: triangle with a long tail
-    &[1, 2, 12, 3, 14],                    // 5: triangle with tails at two nodes
-    &[1, 12, 23, 3, 4],                    // 6: square with a tail
-    &[1, 12, 23, 34, 4],                   // 7: pentagon
-    &[1, 2, 12, 3, 4, 34],                 // 8: bow tie
-    &[1, 2, 12, 3, 13, 24],                // 9: diamond with a tail at a tip
-    &[1, 2, 12, 3, 13, 4],                 // 10: diamond with a tail at its chord
-    &[1, 12, 23, 3, 4, 14],                // 11: house
-    &[2, 12, 3, 13, 4, 14],                // 12: two nodes joined to three
-    &[2, 12, 3, 13, 4, 14, 1],             // 13: the same, with the two linked
-    &[1, 2, 3, 12, 13, 23, 4],             // 14: clique of four with a tail
-    &[1, 2, 3, 4, 12, 23, 34],             // 15: fan
-    &[2, 12, 3, 13, 4, 14, 23],            // 16: two nodes joined to three, of which two are linked
-    &[1, 2, 3, 4, 12, 23, 34, 14],         // 17: wheel
-    &[1, 2, 3, 12, 13, 23, 4, 14],         // 18: clique of four with a roof
-    &[1, 2, 3, 12, 13, 23, 4, 14, 24],     // 19: clique less an edge
-    &[1, 2, 3, 12, 13, 23, 4, 14, 24, 34], // 20: clique
+    &[1, 2, 3, 4],
+    &[1, 2, 3, 34],
+    &[1, 12, 23, 34],
+    &[1, 2, 12, 3, 4],
+    &[1, 2, 12, 3, 34],
+    &[1, 2, 12, 3, 14],
+    &[1, 12, 23, 3, 4],
+    &[1, 12, 23, 34, 4],
+    &[1, 2, 12, 3, 4, 34],
+    &[1, 2, 12, 3, 13, 24],
+    &[1, 2, 12, 3, 13, 4],
+    &[1, 12, 23, 3, 4, 14],
+    &[2, 12, 3, 13, 4, 14],
+    &[2, 12, 3, 13, 4, 14, 1],
+    &[1, 2, 3, 12, 13, 23, 4],
+    &[1, 2, 3, 4, 12, 23, 34],
+    &[2, 12, 3, 13, 4, 14, 23],
+    &[1, 2, 3, 4, 12, 23, 34, 14],
+    &[1, 2, 3, 12, 13, 23, 4, 14],
+    &[1, 2, 3, 12, 13, 23, 4, 14, 24],
+    &[1, 2, 3, 12, 13, 23, 4, 14, 24, 34],
 ];
 
 /// Each pattern's shape, and the copies of each pattern that it holds.
 static CONTENTS: LazyLock<[(Shape, [i128; 21]); 21]> = LazyLock::new(|| {
-    // The degrees and the triangles tell all graphs of five nodes apart from these.
+    // No other graph of five nodes has both the degrees and the triangles of a pattern.
     let describe = |edges: &[u8], chosen: u32| {
         let mut rows = [0u64; 5];
         for (_, edge) in edges.iter().enumerate().filter(|(index, _)| chosen >> index & 1 == 1) {
@@ -64,21 +118,8 @@ static CONTENTS: LazyLock<[(Shape, [i128; 21]); 21]> = LazyLock::new(|| {
     })
 });
 
-/// Roughly the nanoseconds that it takes, or any figure above `affordable` if it takes longer than that.
-/// Infinite if the graph is too large, or so sparse that listing wins.
-pub fn cost(graph: &Graph, affordable: f64, control: Control) -> Result<f64> {
-    let dense = dense::cost(graph, control)?;
-    Ok(dense.min(sparse::cost(graph, affordable.min(dense), control)?))
-}
-
 pub fn level(graph: &Graph, statistics: &[Statistic], control: Control) -> Result<Level> {
-    let dense = dense::cost(graph, control)?;
-    let sums = if dense.is_finite() && dense <= sparse::cost(graph, dense, control)? {
-        dense::sums(graph, control)?
-    } else {
-        sparse::sums(graph, control)?
-    };
-    let (mut counts, mut census) = (sums.copies(), Census::new(statistics));
+    let (mut counts, mut census) = (searches::sums(graph, control)?.copies(), Census::new(statistics));
     for (index, (shape, holds)) in CONTENTS.iter().enumerate().rev() {
         let induced = counts[index];
         counts.iter_mut().zip(holds).for_each(|(count, held)| *count -= held * induced);
@@ -87,13 +128,13 @@ pub fn level(graph: &Graph, statistics: &[Statistic], control: Control) -> Resul
     Ok(census.level())
 }
 
-/// Sums that count each pattern some times over, along with ways that use a node twice.
-#[derive(Debug, Default, PartialEq)]
+/// Sums that count each pattern a known number of times, along with some placements that use a node twice.
+#[derive(Default)]
 struct Sums {
     five: [i128; 21],
     triangles_thrice: i128,
     paws: i128,
-    squares_eight_times: i128,
+    squares: i128,
     diamonds_twice: i128,
     cliques_twelve_times: i128,
 }
@@ -111,17 +152,17 @@ impl Sums {
             diamonds += on_edge * (on_edge - 1) / 2;
             onward_in_triangles += more * on_edge;
             tails += (more - 1) * on_edge;
-            self.five[13] += choose(on_edge, 3);
+            self[Book] += choose(on_edge, 3);
         }
         let (triangles, spare) = (i128::from(triangles_twice / 2), i128::from(degree - 2));
-        self.five[0] += choose(degree, 4);
-        self.five[1] += i128::from(onward) * choose(degree - 1, 2);
-        self.five[2] += i128::from(onward_pairs);
-        self.five[3] += triangles * choose(degree - 2, 2);
-        self.five[4] += i128::from(onward) * triangles - i128::from(onward_in_triangles);
-        self.five[5] += i128::from(tails) * spare;
-        self.five[8] += choose(triangles_twice / 2, 2);
-        self.five[10] += i128::from(diamonds) * (spare - 1);
+        self[Star] += choose(degree, 4);
+        self[Fork] += i128::from(onward) * choose(degree - 1, 2);
+        self[Path] += i128::from(onward_pairs);
+        self[Cricket] += triangles * choose(degree - 2, 2);
+        self[LongTailedTriangle] += i128::from(onward) * triangles - i128::from(onward_in_triangles);
+        self[Bull] += i128::from(tails) * spare;
+        self[BowTie] += choose(triangles_twice / 2, 2);
+        self[Dart] += i128::from(diamonds) * (spare - 1);
         self.triangles_thrice += triangles;
         self.paws += triangles * spare;
         self.diamonds_twice += i128::from(diamonds);
@@ -131,31 +172,55 @@ impl Sums {
         self.five.iter_mut().zip(other.five).for_each(|(ours, theirs)| *ours += theirs);
         self.triangles_thrice += other.triangles_thrice;
         self.paws += other.paws;
-        self.squares_eight_times += other.squares_eight_times;
+        self.squares += other.squares;
         self.diamonds_twice += other.diamonds_twice;
         self.cliques_twelve_times += other.cliques_twelve_times;
         self
     }
 
-    fn copies(&self) -> [i128; 21] {
-        let mut copies = self.five;
+    /// The copies of each pattern, induced or not.
+    fn copies(mut self) -> [i128; 21] {
         for (pattern, times) in TIMES_COUNTED {
-            copies[pattern] /= times;
+            self[pattern] /= times;
         }
-        copies[1] -= 2 * self.paws;
-        copies[2] -= self.squares_eight_times / 2 + 2 * self.paws + self.triangles_thrice;
-        for (pattern, times) in [(4, 2), (5, 1), (6, 1), (8, 1), (11, 2)] {
-            copies[pattern] -= times * self.diamonds_twice;
+        // Where two nodes of a pattern were the same node, a pattern of three or four nodes was counted.
+        self[Fork] -= 2 * self.paws;
+        self[Path] -= 4 * self.squares + 2 * self.paws + self.triangles_thrice;
+        for (pattern, times) in [(LongTailedTriangle, 2), (Bull, 1), (Banner, 1), (BowTie, 1), (House, 2)] {
+            self[pattern] -= times * self.diamonds_twice;
         }
-        copies[9] -= self.cliques_twelve_times;
-        copies[15] -= self.cliques_twelve_times;
-        copies
+        self[Kite] -= self.cliques_twelve_times;
+        self[Fan] -= self.cliques_twelve_times;
+        self.five
+    }
+}
+
+impl Index<Graphlet> for Sums {
+    type Output = i128;
+
+    #[inline(always)]
+    fn index(&self, pattern: Graphlet) -> &i128 {
+        &self.five[pattern as usize]
+    }
+}
+
+impl IndexMut<Graphlet> for Sums {
+    #[inline(always)]
+    fn index_mut(&mut self, pattern: Graphlet) -> &mut i128 {
+        &mut self.five[pattern as usize]
     }
 }
 
 /// The patterns that the sums meet more than once, and how often.
-const TIMES_COUNTED: [(usize, i128); 11] =
-    [(5, 2), (6, 2), (7, 10), (11, 2), (13, 2), (14, 6), (16, 2), (17, 2), (18, 2), (19, 3), (20, 5)];
+const TIMES_COUNTED: [(Graphlet, i128); 7] = [
+    (Bull, 2),
+    (Book, 2),
+    (TailedClique, 6),
+    (BracedTwoByThree, 2),
+    (Wheel, 2),
+    (RoofedClique, 2),
+    (CliqueLessEdge, 3),
+];
 
 /// The ways to take up to four of some items, which is zero if there are too few.
 #[inline(always)]
@@ -170,17 +235,45 @@ fn choose(items: i64, taken: i64) -> i128 {
 
 #[cfg(test)]
 mod tests {
+    use super::super::{enumeration, narrow};
     use super::*;
+    use crate::graph::Components;
     use crate::random::Random;
 
     #[test]
-    fn both_ways_give_the_same_sums() {
-        for (nodes, edges) in [(6, 40), (30, 90), (80, 2500), (700, 4000)] {
+    fn dense_graphs_equal_the_enumeration() {
+        for (nodes, edges) in [(6, 40), (30, 90), (25, 600), (75, 220)] {
             let mut random = Random::stream(1, &[nodes, edges]);
             let mut end = || (random.unit().powi(3) * nodes as f64) as u32;
             let graph = Graph::from_edges(nodes as usize, (0..edges).map(|_| [end(), end()])).unwrap();
-            let control = Control::unwatched();
-            assert_eq!(dense::sums(&graph, control).unwrap(), sparse::sums(&graph, control).unwrap());
+            let (all, control) = (&Statistic::ALL, Control::unwatched());
+            let listed =
+                enumeration::levels(&graph, &Components::of(&graph, control).unwrap(), &[5], all, control);
+            assert_eq!(level(&graph, all, control).unwrap(), listed.unwrap()[0]);
+        }
+    }
+
+    /// Hubs that share most nodes get bit rows and are passed over. A hub that shares few keeps its rim as lists.
+    #[test]
+    fn hubs_equal_the_count_over_a_tree_decomposition() {
+        const NODES: u32 = 700;
+        for shares in [[0.9, 0.9, 0.9], [0.9, 0.6, 0.05], [1.0, 0.1, 0.1]] {
+            let mut random = Random::stream(2, &[]);
+            let mut edges = vec![[0, 1], [1, 2], [0, 2]];
+            for node in 3..NODES {
+                let path_share = shares[2];
+                for (other, share) in
+                    (0..).zip(shares).chain([(node - 1, path_share), (node - 2, path_share / 3.0)])
+                {
+                    edges.extend((random.unit() < share).then_some([other, node]));
+                }
+            }
+            let graph = Graph::from_edges(NODES as usize, edges).unwrap();
+            let (edges, mut control) = (&[Statistic::Edges], Control::unwatched());
+            let components = Components::of(&graph, control).unwrap();
+            let counted =
+                narrow::levels(&graph, &components, &[5], edges, 1e9, &mut control).unwrap().unwrap();
+            assert_eq!(level(&graph, edges, control).unwrap(), counted[0]);
         }
     }
 }
