@@ -58,6 +58,20 @@ def snapshots(random: np.random.Generator, run: int, **windows: Any) -> dict[str
     return {"graphs": graphs, "labels": coins(random, -(-len(graphs) // run))[np.arange(len(graphs)) // run]}
 
 
+def persistent(random: np.random.Generator, stay: float, run: int, step: float = 0.0) -> dict[str, Any]:
+    """Eighty days, in which a pair stays as it was with the chance ``stay``.
+
+    The label changes after each run. Under label 1, a link is more likely by ``step``.
+    """
+    pairs, labels = np.column_stack(np.triu_indices(30, 1)), np.arange(80) // run % 2
+    linked, events = random.random(len(pairs)) < 0.2, []
+    for day, label in enumerate(labels):
+        fresh = random.random(len(pairs)) < 0.2 + step * label
+        linked = np.where(random.random(len(pairs)) < stay, linked, fresh)
+        events.append(np.insert(pairs[linked], 2, day, axis=1))
+    return {"graphs": nt.snapshots(np.vstack(events), source=0, target=1, time=2, unit="D"), "labels": labels}
+
+
 def density_alone(random: np.random.Generator) -> dict[str, Any]:
     """The label says something, but nothing that size and density do not."""
     densities = random.uniform(0.1, 0.4, 80)
@@ -133,6 +147,26 @@ SCENARIOS = [
         beats(0, partial(snapshots, run=4, every=1, cumulative=True)),
         trials=60,
         quick=4,
+    ),
+    *(
+        Scenario(
+            f"a gain on runs of {run} days, where a link stays with chance {stay}",
+            beats(0, partial(persistent, stay=stay, run=run)),
+            trials=60,
+            quick=4 * (stay == 0.95 and run == 10),
+        )
+        for stay in (0.5, 0.8, 0.95)
+        for run in (10, 40)
+    ),
+    *(
+        Scenario(
+            f"a gain from a step in density, where a link stays with chance {stay}",
+            beats(0, partial(persistent, stay=stay, run=40, step=0.1)),
+            power=0.8,
+            trials=30,
+            quick=5 * (stay == 0.8),
+        )
+        for stay in (0, 0.8)
     ),
     Scenario("a gain beyond size and density, from density", beats(1, density_alone), trials=60),
     Scenario(

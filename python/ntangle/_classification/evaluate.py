@@ -17,10 +17,11 @@ from ntangle._classification.extra import ExtraFeatures
 from ntangle._classification.folds import DrawnFolds, GivenFolds, is_fold_of_each
 from ntangle._classification.learner import TREES, ModelName, ModelSettings
 from ntangle._classification.measure import Measurements, Measurer
+from ntangle._classification.persistence import persistent_snapshots
 from ntangle._classification.recipe import FeatureRecipe, Include, Names
 from ntangle._classification.target import TASKS, Target, Task, own_labels
 from ntangle._errors import InputError
-from ntangle._inference.groups import resolve_groups
+from ntangle._inference.groups import resolve_groups, time_order
 from ntangle._input import points_to_read, read
 from ntangle._input.matching import match_table, match_values
 from ntangle._network import Networks
@@ -81,7 +82,8 @@ def evaluate(
         How many times to draw a number of folds.
     groups
         Networks to hold out together, in any form that ``labels`` takes. By default, a column of the metadata
-        that names the study, subject or publication, or stretches of snapshots that overlap. False declines.
+        that names the study, subject or publication, or stretches of snapshots that overlap or persist.
+        False declines.
     single_features
         Whether to score each feature alone.
     trees, neighbours, clusters
@@ -156,6 +158,10 @@ def evaluate(
     extra.matched(names)
 
     measured = Measurer(networks, extra, threads, executor).for_training(recipe, fingerprints=True)
+    time = time_order(networks.metadata, names) if groups is None and related is None else None
+    if time is not None and isinstance(plan, DrawnFolds):
+        related = persistent_snapshots(time, names, target, measured)
+        plan = plan if related is None else DrawnFolds.of(cv, repeats, target, related, method.seed)
     validation = CrossValidation(measured, target, plan.folds(find_copies(measured)), method, threads)
     outcomes, alone = validation.outcomes(), None
     if single_features:

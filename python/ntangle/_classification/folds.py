@@ -1,8 +1,8 @@
 """The training and test networks of each fold.
 
 Folds that are drawn here are stratified, and keep related networks on one side: groups, copies of one graph,
-and snapshots that overlap. Folds that the user gives are only checked. In both cases the checks that need no
-features are made first, so that a mistake is reported before the networks are measured.
+and snapshots that overlap or persist. Folds that the user gives are only checked. In both cases the checks
+that need no features are made first, so that a mistake is reported before the networks are measured.
 """
 
 from __future__ import annotations
@@ -19,16 +19,13 @@ from numpy.typing import NDArray
 
 from ntangle import _checks
 from ntangle._classification.dealing import deal
+from ntangle._classification.persistence import label_memory
 from ntangle._classification.target import Target
 from ntangle._errors import InputError
 from ntangle._inference.groups import Groups
 from ntangle._words import capitalised, counted, listed
 
 Fold = tuple[NDArray[np.intp], NDArray[np.intp]]
-
-FADED = 0.2
-"""Labels count as no longer correlated over time once their autocorrelation is below this. A smaller one is
-mostly noise in a series of usual length."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,7 +160,7 @@ class DrawnFolds:
                 if not len(train):
                     raise InputError(
                         "every network is related to one in the test fold, so none is left to train on; use "
-                        "more folds, or networks that are independent, such as snapshots that do not overlap"
+                        "more folds, or pass groups=False to take the networks as independent"
                     )
                 pairs.append((train, test))
         return pairs
@@ -174,6 +171,7 @@ _HELD_OUT = {
     "column": "Each group was held out whole.",
     "sliding": "Stretches of time were held out, and snapshots that overlap one were left out of training.",
     "cumulative": "Stretches of time were held out, and the snapshots near one were left out of training.",
+    "persistent": "Stretches of time were held out, and the snapshots near one were left out of training.",
 }
 
 
@@ -188,9 +186,7 @@ def _apart(
     if groups.origin != "cumulative" or groups.spans is None:
         return groups.apart(train, test)
     order = np.lexsort(groups.spans.T)
-    series, time = (target.perfect - target.mean)[order], np.argsort(order)
-    faded = FADED * (series**2).sum()
-    lag = next(lag for lag in range(1, len(series)) if (series[lag:] * series[:-lag]).sum() <= faded)
+    time, lag = np.argsort(order), label_memory(target, order)
     tested_before = np.append(0, np.bincount(time[test], minlength=len(time)).cumsum())
     start, stop = (time[train] - 2 * lag).clip(0), (time[train] + 2 * lag + 1).clip(max=len(time))
     if not (is_far := tested_before[start] == tested_before[stop]).any():

@@ -30,6 +30,8 @@ BLOCKS = 10
 """Overlapping snapshots are cut into this many stretches of time. That is enough for ten folds, and leaves
 few borders at which snapshots must be dropped from training."""
 
+GroupOrigin = Literal["given", "column", "copies", "sliding", "cumulative", "persistent"]
+
 
 @dataclass(frozen=True, eq=False)
 class Groups:
@@ -37,7 +39,7 @@ class Groups:
 
     values: pd.Series[Any]
     """Each network's group, by name. It is NaN only where given groups leave a network out."""
-    origin: Literal["given", "column", "copies", "sliding", "cumulative"]
+    origin: GroupOrigin
     column: Hashable | None = None
     """The column of the metadata that holds them, if one does."""
     inner: NDArray[np.intp] | None = None
@@ -64,6 +66,8 @@ class Groups:
             )
         if self.origin == "cumulative":
             return "each snapshot holds the links of others, so no two are independent"
+        if self.origin == "persistent":
+            return "snapshots that are near in time are alike, and so are their labels"
         if self.origin == "copies":
             sizes = self.values.value_counts().loc[lambda sizes: sizes > 1]
             originals = counted(len(sizes), "network")
@@ -239,7 +243,12 @@ def _overlapping(own: pd.DataFrame | None, names: Sequence[str]) -> Groups | Non
     order = np.lexsort(spans.T[::-1])
     if (np.maximum.accumulate(spans[order, 1])[:-1] <= spans[order[1:], 0]).all():
         return None
-    blocks = np.argsort(order) * min(BLOCKS, len(names)) // len(names)
-    values = pd.Series(blocks, pd.Index(names, name="name"), name="group")
-    nested = not np.ptp(spans, axis=0).all()
-    return Groups(values, "cumulative" if nested else "sliding", spans=spans)
+    return stretches_of_time(names, spans, "sliding" if np.ptp(spans, axis=0).all() else "cumulative")
+
+
+def stretches_of_time(names: Sequence[str], spans: NDArray[np.intp], origin: GroupOrigin) -> Groups:
+    """Cuts snapshots, which are related where their spans overlap, into stretches of equal length."""
+    import pandas as pd
+
+    blocks = np.argsort(np.lexsort(spans.T[::-1])) * min(BLOCKS, len(names)) // len(names)
+    return Groups(pd.Series(blocks, pd.Index(names, name="name"), name="group"), origin, spans=spans)
