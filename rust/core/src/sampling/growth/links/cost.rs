@@ -57,12 +57,25 @@ pub struct CountingChoice {
     pub rows: RowReading,
     /// Whether the rows that are read are oriented first.
     pub oriented: bool,
+    /// Whether the rows of nodes of degree 1 are left unread, which is enough if contacts are not needed.
+    pub skips_leaves: bool,
 }
 
 impl CountingChoice {
+    /// Whether the row of a node with this rank and degree is read.
+    #[inline(always)]
+    pub fn reads(&self, rank: u16, degree: u32) -> bool {
+        (usize::from(rank) > self.hubs) & (degree > u32::from(self.skips_leaves))
+    }
+
     /// The choice that needs no table.
-    pub const UNPREPARED: Self =
-        CountingChoice { hubs: 0, intersected_from: usize::MAX, rows: RowReading::Scan, oriented: false };
+    pub const UNPREPARED: Self = CountingChoice {
+        hubs: 0,
+        intersected_from: usize::MAX,
+        rows: RowReading::Scan,
+        oriented: false,
+        skips_leaves: false,
+    };
 }
 
 pub fn cheapest(job: &GrowthJob, control: Control) -> Result<CountingChoice> {
@@ -82,7 +95,7 @@ pub fn cheapest(job: &GrowthJob, control: Control) -> Result<CountingChoice> {
     readings.retain(|&(rows, oriented)| {
         (may_orient || !oriented) && (rows == RowReading::Scan || job.largest() <= MAX_COMPARED_SIZE)
     });
-    let nodes = graph.node_count();
+    let (nodes, skips_leaves) = (graph.node_count(), !job.needs_contacts());
     let most_hubs = (8 * MATRIX_BYTES.max(size_of_val(graph.adjacency()))).isqrt().min(MAX_RANKED);
     // Each number of hubs that is tried fills whole lines, and is about a third larger than the one before.
     let lines = std::iter::successors(Some(0usize), |lines| Some(lines + 1 + lines / 3));
@@ -93,7 +106,7 @@ pub fn cheapest(job: &GrowthJob, control: Control) -> Result<CountingChoice> {
     let priced = candidates.map(|(hubs, (rows, oriented))| {
         let (of_rows, hub_share) = cost_of_rows(job, &classes, hubs, rows, oriented);
         let (of_hubs, intersected_from) = cost_of_hubs(job, hubs, hub_share);
-        (of_rows + of_hubs, CountingChoice { hubs, intersected_from, rows, oriented })
+        (of_rows + of_hubs, CountingChoice { hubs, intersected_from, rows, oriented, skips_leaves })
     });
     Ok(priced.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(CountingChoice::UNPREPARED, |(_, choice)| choice))
 }
@@ -134,8 +147,12 @@ fn cost_of_rows(
         let share = degree * count as f32 / entries;
         let as_hubs = share * hubs.saturating_sub(ranked).min(count) as f32 / count as f32;
         let length = if oriented { degree * (share_before + share / 2.0) } else { degree };
+        let is_read = degree > 1.0 || job.needs_contacts();
         // A row wastes half a chunk on average, and takes at least one unless it is empty.
-        cost += (share - as_hubs) * per_chunk * (length / CHUNK as f32 + 0.5).max(length.min(1.0));
+        cost += f32::from(is_read)
+            * (share - as_hubs)
+            * per_chunk
+            * (length / CHUNK as f32 + 0.5).max(length.min(1.0));
         (ranked, share_before, hub_share) = (ranked + count, share_before + share, hub_share + as_hubs);
     }
     if oriented {

@@ -30,7 +30,7 @@ use scan::ScanCounter;
 
 use super::GrowthJob;
 use super::block::WalkBlock;
-use super::lanes::{Aligned, LANES, for_lanes};
+use super::lanes::{Aligned, LANES, for_lanes, lanes};
 use crate::simd::vector_kernel;
 use crate::{Control, Graph, Result};
 
@@ -59,8 +59,7 @@ impl<'a> LinkTables<'a> {
             _ => DegreeRanks::default(),
         };
         let hubs = has_hubs.then(|| HubMatrix::new(graph, &ranks, &choice, control)).transpose()?;
-        let oriented =
-            is_oriented.then(|| OrientedRows::new(graph, &ranks, choice.hubs, control)).transpose()?;
+        let oriented = is_oriented.then(|| OrientedRows::new(graph, &ranks, &choice, control)).transpose()?;
         Ok(LinkTables { graph, choice, ranks, hubs, oriented })
     }
 }
@@ -75,7 +74,7 @@ enum CounterByRows<'a> {
 
 impl<'a> LinkCounter<'a> {
     pub fn new(tables: &'a LinkTables, largest: usize) -> Self {
-        let whole = WholeRows { graph: tables.graph, ranks: &tables.ranks.of_node, hubs: tables.choice.hubs };
+        let whole = WholeRows { graph: tables.graph, ranks: &tables.ranks.of_node, choice: tables.choice };
         LinkCounter(match &tables.oriented {
             Some(rows) => CounterByRows::Oriented(rows, RowCounter::new(tables, rows.keys(), largest)),
             None => CounterByRows::Whole(whole, RowCounter::new(tables, whole.keys(), largest)),
@@ -151,6 +150,12 @@ impl<'a, K: Copy + Default> RowCounter<'a, K> {
                 vector_kernel!(simd => scan.count(simd, rows, lane, size, block));
             });
         }
+        if self.tables.choice.skips_leaves {
+            // A member has no link so far only if it is a leaf, or is the second member after a leaf.
+            for Aligned(links) in &mut block.links[1..size] {
+                *links = lanes(|lane| links[lane].max(1));
+            }
+        }
         Ok(())
     }
 }
@@ -208,7 +213,7 @@ mod tests {
             for (largest, intersected_from) in [(7, usize::MAX), (20, 10), (33, usize::MAX), (70, 9)] {
                 check(
                     &graph,
-                    CountingChoice { hubs, intersected_from, rows, oriented },
+                    CountingChoice { hubs, intersected_from, rows, oriented, skips_leaves: false },
                     pool,
                     largest,
                     random,
@@ -228,7 +233,13 @@ mod tests {
         for rows in [RowReading::Compare, RowReading::Scan] {
             check(
                 &graph,
-                CountingChoice { hubs: 5, intersected_from: usize::MAX, rows, oriented: true },
+                CountingChoice {
+                    hubs: 5,
+                    intersected_from: usize::MAX,
+                    rows,
+                    oriented: true,
+                    skips_leaves: false,
+                },
                 pool,
                 30,
                 random,

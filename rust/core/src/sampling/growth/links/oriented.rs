@@ -11,6 +11,7 @@
 
 use fearless_simd::{prelude::*, u16x8};
 
+use super::cost::CountingChoice;
 use super::ranks::DegreeRanks;
 use super::rows::{CHUNK, KeyRow, KeyRows, equal_to_any};
 use crate::simd::prefetch;
@@ -35,27 +36,33 @@ pub struct OrientedRows {
 }
 
 impl OrientedRows {
-    /// Every node of degree 2 or more must have a rank of its own. The rows of the `hubs` are left empty.
-    pub fn new(graph: &Graph, ranks: &DegreeRanks, hubs: usize, control: Control) -> Result<Self> {
+    /// Every node of degree 2 or more must have a rank of its own.
+    pub fn new(
+        graph: &Graph,
+        ranks: &DegreeRanks,
+        choice: &CountingChoice,
+        control: Control,
+    ) -> Result<Self> {
         let (mut headers, mut chunks) = (Vec::with_capacity(graph.node_count()), Vec::new());
         let (mut row, ranks) = (vec![0; graph.max_degree() as usize + CHUNK], &ranks.of_node[..]);
         for (node, &rank) in graph.nodes().zip(ranks) {
             control.check()?;
-            let mut length = 0;
-            if usize::from(rank) > hubs {
+            let first = chunks.len();
+            if choice.reads(rank, graph.degree(node)) {
+                let mut length = 0;
                 for &other in graph.neighbours(node) {
                     row[length] = ranks[other as usize];
                     length += usize::from(row[length] < rank);
                 }
+                row[length..length + CHUNK].fill(0);
+                let padded = row[..length.next_multiple_of(CHUNK)].as_chunks::<CHUNK>().0;
+                padded.iter().for_each(|&chunk| chunks.push(chunk));
             }
-            row[length..length + CHUNK].fill(0);
-            let padded = row[..length.next_multiple_of(CHUNK)].as_chunks::<CHUNK>().0;
             headers.push(RowHeader {
-                start: (CHUNK * chunks.len()) as u32,
-                chunks: padded.len() as u16,
+                start: (CHUNK * first) as u32,
+                chunks: (chunks.len() - first) as u16,
                 rank,
             });
-            padded.iter().for_each(|&chunk| chunks.push(chunk));
         }
         Ok(OrientedRows { headers, entries: chunks.into_flattened() })
     }

@@ -2,6 +2,7 @@
 
 use fearless_simd::{prelude::*, u32x8};
 
+use super::cost::CountingChoice;
 use super::ranks::UNRANKED;
 use crate::Graph;
 use crate::simd::prefetch;
@@ -9,7 +10,7 @@ use crate::simd::prefetch;
 /// Rows are read this many entries at a time. As ranks, they fill a 128-bit vector.
 pub const CHUNK: usize = 8;
 
-/// A row for each node, which is empty for a hub. The entries of a row are *keys*, each of which names a node.
+/// A row for each node, which is empty if it need not be read, as for a hub. The entries of a row are *keys*, each of which names a node.
 pub trait KeyRows {
     type Key: Copy + Default + Into<u32>;
     /// Whether each edge is in only one row, and each row fills whole chunks. If not, an edge is in the rows of
@@ -44,7 +45,7 @@ pub struct WholeRows<'a> {
     pub graph: &'a Graph,
     /// This may be empty if there are no hubs.
     pub ranks: &'a [u16],
-    pub hubs: usize,
+    pub choice: CountingChoice,
 }
 
 impl KeyRows for WholeRows<'_> {
@@ -64,8 +65,8 @@ impl KeyRows for WholeRows<'_> {
     #[inline(always)]
     fn row(&self, node: u32) -> KeyRow<u32> {
         let rank = self.ranks.get(node as usize).copied().unwrap_or(UNRANKED);
-        let (start, is_read) = (self.graph.offsets()[node as usize], usize::from(rank) > self.hubs);
-        KeyRow { key: node, rank, start, end: start + self.graph.degree(node) * u32::from(is_read) }
+        let (start, degree) = (self.graph.offsets()[node as usize], self.graph.degree(node));
+        KeyRow { key: node, rank, start, end: start + degree * u32::from(self.choice.reads(rank, degree)) }
     }
 
     #[inline(always)]
