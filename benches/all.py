@@ -11,6 +11,7 @@ from pathlib import Path
 
 SCRIPTS = [
     "growth",
+    "growth_peers",
     "reading",
     "reading_large",
     "uniform",

@@ -1,8 +1,10 @@
-"""The growth sampler and the distance kernels beside their peers.
+"""The growth sampler beside the plain scalar sampler, on one thread.
 
-python benches/growth.py DATA_FOLDER
+python benches/growth.py DATA_FOLDER [NETWORK_FILE...]
 
-The plain scalar sampler is timed if ``baseline/yardstick.py`` lies beside the data folder.
+The plain sampler is ``baseline/yardstick.py``, which must lie beside the data folder. Each row gives the
+time of a whole ``nt.signature`` call and its ratio to the plain sampler's. Files that are named replace the
+default networks, none of which the sampler was tuned on.
 """
 
 from __future__ import annotations
@@ -10,96 +12,64 @@ from __future__ import annotations
 import sys
 from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
+from types import ModuleType
 
 import networkx as nx
-import numpy as np
-import rustworkx as rx
-from scipy.spatial.distance import pdist
 
 import ntangle as nt
-from timing import best_of, extra_peak_bytes, in_turns, plain_sampler, ratio
+from timing import in_turns, plain_sampler, ratio
 
 FILES = [
-    "facebook/Caltech36.mat",
-    "facebook/Haverford76.mat",
-    "facebook/MIT8.mat",
-    "formats/edgelist/as-caida20071105.txt.gz",
-    "families/software/JDK_dependency.txt.gz",
-    "families/road/ukroad.txt.gz",
-    "families/power/PowerGrid.gml",
-    "families/coauthorship/ca-HepPh.txt.gz",
-    "families/coauthorship/ca-CondMat.txt.gz",
-    "formats/mtx/karate.mtx",
-    "formats/mtx/dolphins.mtx",
+    "formats/gml/lesmiserables.gml",
+    "families/foodweb/Everglades.paj",
+    "formats/graphml/football.graphml",
+    "facebook/Swarthmore42.mat",
+    "facebook/Smith60.mat",
+    "families/internet/AS-oregon-2.txt.gz",
+    "families/software/linux.txt.gz",
+    "families/coauthorship/ca-AstroPh-lcc.txt.gz",
+    "families/coauthorship/ca-GrQc.txt.gz",
+    "families/protein/BioGrid-Arabidopsis-Thaliana-Columbia.txt.gz",
+    "families/protein/Yeast.txt.gz",
+    "families/road/minnesota.txt.gz",
+    "families/power/bcspwr10.mtx",
 ]
+MEAN_TARGET, ROW_TARGET = 4, 2
 
 
-def against_plain(data: Path) -> None:
-    if (yardstick := plain_sampler(data)) is not None:
-        graphs = [(Path(name).name, data / name) for name in FILES]
-        found = yardstick.speedups([*graphs, ("ring of 40 cliques of 25", nx.ring_of_cliques(40, 25))])
-        mean = np.exp(np.log(found).mean())
-        print(f"geometric mean {mean:.1f}x (target 3), worst {min(found):.1f}x (target 1.5)")
+def speedups(yardstick: ModuleType, name: str, network: nt.Network) -> list[float]:
+    """Prints a row for each largest size, after checking that the two samplers agree there."""
+    matrix = yardstick.adjacency(network.to_rustworkx().edge_list(), network.num_nodes)
+    found = []
+    for largest, walks in yardstick.WALKS.items():
+        if largest > network.num_nodes // 2:
+            continue
+        ours = partial(nt.signature, network, sizes=range(3, largest + 1), samples=walks, threads=1)
+        plain = partial(yardstick.grow, matrix, largest, walks)
+        counts = plain()[largest]
+        gap = yardstick.ks(enumerate(counts), ours().histogram(largest).items())
+        # Two samples of one distribution are this far apart less than once in a million.
+        if gap > 4 / counts.sum() ** 0.5:
+            sys.exit(f"{name}: the samplers disagree at n = {largest} (KS {gap:.3f})")
+        our_time, plain_time = in_turns(ours, plain, runs=3)
+        row = f"{name[:24]}, n = {largest}, {our_time / walks / (largest - 1) * 1e9:.0f} ns a step"
+        found.append(ratio(row, our_time, "plain sampler", plain_time, ROW_TARGET))
+    return found
 
 
-def threads(data: Path) -> None:
-    large, many = nt.network(data / "facebook/MIT8.mat"), nt.read(data / "tu/REDDIT-BINARY.zip")
-    for work, run in [
-        ("one large graph, a million walks", partial(nt.signature, large, samples=1_000_000)),
-        ("one large graph, default tolerance", partial(nt.signature, large)),
-        ("2,000 small graphs", partial(nt.signatures, many)),
-    ]:
-        two, one = in_turns(partial(run, threads=2), partial(run, threads=1), runs=5)
-        ratio(f"two threads, {work}", two, "one thread", one, 1.8)
-
-
-def against_grakel(data: Path) -> None:
-    from grakel import Graph, WeisfeilerLehman
-
-    for name in ("IMDB-BINARY", "REDDIT-BINARY"):
-        graphs = [network.to_rustworkx() for network in nt.read(data / f"tu/{name}.zip").values()]
-        theirs = [
-            Graph(
-                {node: list(graph.neighbors(node)) for node in graph.node_indices()},
-                dict.fromkeys(graph.node_indices(), 0),
-            )
-            for graph in graphs
-        ]
-        ours = best_of(partial(lambda graphs: nt.compare(graphs).distances(), graphs))
-        kernel = best_of(partial(WeisfeilerLehman(n_iter=5, normalize=True).fit_transform, theirs))
-        ratio(f"compare and distances, {name}", ours, "GraKeL Weisfeiler-Lehman", kernel, 2)
-
-
-def against_pdist(data: Path) -> None:
-    signatures = nt.signatures(data / "tu/COLLAB.s6.gz", samples=2000)
-    comparison = nt.compare(signatures, threads=1)
-    for n, target in ((8, 3), (20, 4)):
-        cdfs = np.zeros((len(signatures), (n - 1) * (n - 2) // 2 + 1))
-        for row, signature in zip(cdfs, signatures.values(), strict=True):
-            histogram = signature.histogram(n)
-            row[histogram.index - n + 1] = histogram
-        scipy = partial(pdist, cdfs.cumsum(1), "chebyshev")
-        # pdist gives each pair once, so the square matrix has twice as much to write.
-        forms = {
-            "square": partial(comparison.distances, n),
-            "condensed": partial(comparison.pairs(n).condensed, np.arange(len(signatures))),
-        }
-        for form, work in forms.items():
-            ours, theirs = in_turns(work, scipy, runs=5)
-            ratio(f"all-pairs KS, 5,000 signatures, n = {n}, {form}", ours, "SciPy pdist", theirs, target)
-
-
-def large_graphs() -> None:
-    for edges in (1_000_000, 10_000_000):
-        graph = rx.undirected_gnm_random_graph(edges // 10, edges, seed=1)
-        extra = extra_peak_bytes(partial(nt.signature, graph)) / edges
-        seconds = best_of(partial(nt.signature, graph))
-        print(
-            f"rustworkx to signature, {edges:,} edges: {seconds / edges * 1e9:.0f} ns, {extra:.0f} bytes each"
-        )
+def main(data: Path, files: list[Path]) -> None:
+    if (yardstick := plain_sampler(data)) is None:
+        return
+    graphs = {path.name.split(".")[0]: path for path in files or [data / name for name in FILES]}
+    networks = {name: nt.network(path) for name, path in graphs.items()}
+    if not files:
+        mesh = nx.convert_node_labels_to_integers(nx.triangular_lattice_graph(80, 160))
+        networks["triangular mesh"] = nt.network(mesh)
+    found = [times for name, network in networks.items() for times in speedups(yardstick, name, network)]
+    mean, worst = geometric_mean(found), min(found)
+    print(f"geometric mean {mean:.1f}x (target {MEAN_TARGET}x), worst {worst:.1f}x (target {ROW_TARGET}x)")
 
 
 if __name__ == "__main__":
-    large_graphs()
-    for bench in (against_plain, threads, against_grakel, against_pdist):
-        bench(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), [Path(name) for name in sys.argv[2:]])

@@ -13,7 +13,7 @@ const MOST_TABULATED: usize = 2048;
 /// Tells which way the link between two nodes runs.
 pub struct Ways<'a> {
     digraph: &'a Digraph<'a>,
-    /// Row by row, or empty for a large graph.
+    /// The direction of each pair, row by row, or empty for a large graph.
     table: Vec<u8>,
 }
 

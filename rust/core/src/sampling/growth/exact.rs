@@ -8,6 +8,8 @@
 //!
 //! Cost. Time and memory are in proportion to the states: the product, over the classes, of the most picks
 //! plus one.
+//!
+//! Source. Merging states in this way is the lumping of a Markov chain (Kemeny and Snell 1960).
 
 use super::tally::WindowTally;
 use super::{GrowthJob, Histograms};
@@ -22,6 +24,8 @@ const MAX_CLASSES: usize = 16;
 const MAX_STATES: u64 = 1 << 21;
 /// A state costs about as much as this many steps of a walk.
 const STEPS_PER_STATE: u64 = 12;
+/// This many states take well under a millisecond, so a stop is noticed at once and checking costs nothing.
+const STATES_PER_CHECK: usize = 4096;
 
 type PerClass<T> = [T; MAX_CLASSES];
 
@@ -37,13 +41,16 @@ pub fn solve(job: &GrowthJob, control: Control) -> Result<Option<Histograms>> {
     Ok(Some(solved))
 }
 
+/// All states of the chain, and how the classes are linked.
 #[derive(Default)]
 struct StateSpace {
     classes: usize,
     states: usize,
     sizes: PerClass<u32>,
     most_picks: PerClass<u32>,
+    /// What one more pick from each class adds to a state's number.
     strides: PerClass<u32>,
+    /// One where the nodes of two classes are linked, and otherwise zero.
     joined: PerClass<PerClass<u32>>,
 }
 
@@ -112,7 +119,7 @@ impl StateSpace {
         }
         let mut state = ChainState::default();
         for number in 1..self.states {
-            if number % 4096 == 0 {
+            if number % STATES_PER_CHECK == 0 {
                 control.check()?;
             }
             let class = self.advance(&mut state);

@@ -2,9 +2,9 @@
 //!
 //! Method. A *walk* grows one set of nodes, its *members*, and passes through every size. A *leaving edge*
 //! joins a member to a node outside. Walks move in blocks of 64, in lock step, each in one *lane* of the
-//! vectors. [`sweep`] grows them on small graphs and [`rejection`] on all others, [`strata`] chooses where they
-//! start, and [`threads`] shares them out and counts the results. If the graph has few classes of interchangeable
-//! nodes, [`exact`] computes the distribution without sampling.
+//! vectors. `sweep` grows them on small graphs and `rejection` on all others, `strata` chooses where they
+//! start, and `threads` shares them out and counts the results. If the graph has few classes of interchangeable
+//! nodes, `exact` computes the distribution without sampling.
 //!
 //! Invariant. Each size gets the same number of independent walks. Each block has its own random stream, and
 //! only integer counts are merged, so threads and vector width cannot change a result.

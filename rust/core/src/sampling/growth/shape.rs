@@ -1,11 +1,18 @@
 //! Largest degree, triangles and leaves of a block of growing subgraphs, of up to 64 nodes each.
+//!
+//! Method. Each member keeps its degree, and its links to earlier members as a set of bits. A new member raises
+//! the degrees of its contacts, and closes one triangle for each link between two of them.
+//!
+//! Invariant. After a member is added, the three statistics are those of the members so far.
+//!
+//! Cost. A step takes a few vector instructions for each member and each 16 members before it.
 
 use super::lanes::{LANES, Lanes, lanes};
 
 /// Sets of members are cut into pieces of this many bits, so that small subgraphs use narrow lanes.
 const PIECE: usize = 16;
 
-pub struct Shapes {
+pub struct ShapeStatistics {
     /// For each member, the earlier members that it is linked to.
     earlier: Vec<[Lanes<u16>; 64 / PIECE]>,
     degrees: Vec<Lanes<u16>>,
@@ -14,9 +21,9 @@ pub struct Shapes {
     pub leaves: Lanes<u32>,
 }
 
-impl Shapes {
+impl ShapeStatistics {
     pub fn new(largest: usize) -> Self {
-        Shapes {
+        ShapeStatistics {
             earlier: vec![[[0; LANES]; 64 / PIECE]; largest],
             degrees: vec![[0; LANES]; largest],
             max_degree: [0; LANES],

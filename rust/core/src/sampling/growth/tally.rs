@@ -9,6 +9,8 @@ use crate::signature::Histogram;
 
 /// Up to this many values, one vector comparison for each is cheaper than one increment for each lane.
 const MAX_COMPARED_VALUES: usize = 24;
+/// A window is widened by at least this many spare values, since the next block's will differ a little.
+const MIN_SLACK: u32 = 8;
 
 #[derive(Clone, Default)]
 pub struct WindowTally<T = u32> {
@@ -28,7 +30,8 @@ impl<T: Copy + Default + AddAssign + Into<f64>> WindowTally<T> {
 
     #[cold]
     fn widen(&mut self, low: u32, high: u32) {
-        let slack = 8 + self.counts.len() as u32 / 2;
+        // The slack grows with the window, so that widening takes constant time for each value, on average.
+        let slack = MIN_SLACK + self.counts.len() as u32 / 2;
         if self.counts.is_empty() {
             self.first = low.saturating_sub(slack);
         } else if low < self.first {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::block::{WalkBlock, Walker};
 use super::lanes::{Aligned, LANES, draw_below, lanes};
-use super::shape::Shapes;
+use super::shape::ShapeStatistics;
 use super::strata::{StartStratum, strata};
 use super::tally::WindowTally;
 use super::{GrowthJob, Histograms, rejection, sweep};
@@ -82,13 +82,13 @@ struct BlockCounter<'a, W> {
     job: &'a GrowthJob<'a>,
     walker: W,
     block: WalkBlock,
-    shapes: Option<Shapes>,
+    shapes: Option<ShapeStatistics>,
     tallies: Vec<WindowTally>,
 }
 
 impl<'a, W: Walker> BlockCounter<'a, W> {
     fn new(job: &'a GrowthJob, walker: W) -> Self {
-        let shapes = job.options.needs_shape().then(|| Shapes::new(job.largest()));
+        let shapes = job.options.needs_shape().then(|| ShapeStatistics::new(job.largest()));
         let tallies = vec![WindowTally::default(); job.sizes.len() * job.options.statistics.len()];
         let block = WalkBlock::new(job.largest(), job.needs_contacts());
         BlockCounter { job, walker, block, shapes, tallies }
