@@ -180,6 +180,10 @@ def test_trees_are_told_apart_by_the_other_statistics():
     assert nt.distance(scale_free, uniform, 15, statistics=["max_degree", "leaves"]) > 0.5
 
 
-def test_other_statistics_come_from_the_same_walks():
-    graph = nx.powerlaw_cluster_graph(500, 4, 0.5, seed=1)
-    assert nt.signature(graph, statistics=STATISTICS).histogram(12).equals(nt.signature(graph).histogram(12))
+@pytest.mark.parametrize(("core", "leaves", "n"), [(500, 0, 12), (3000, 6000, 12), (3000, 6000, 64)])
+def test_other_statistics_come_from_the_same_walks(core, leaves, n):
+    """Edges are also found in other ways when they are the only statistic, so this compares those ways."""
+    graph = nx.powerlaw_cluster_graph(core, 4, 0.5, seed=1)
+    graph.add_edges_from((core + leaf, leaf % 700) for leaf in range(leaves))
+    every, alone = (nt.signature(graph, sizes=[n], statistics=asked) for asked in (STATISTICS, ["edges"]))
+    assert every.histogram(n).equals(alone.histogram(n))

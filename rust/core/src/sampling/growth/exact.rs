@@ -127,7 +127,8 @@ impl StateSpace {
             let before = number - self.strides[class] as usize;
             edges[number] = edges[before] + self.degree(&state, class);
             if needs_triangles {
-                // The new triangles are the edges among the new node's neighbours, which form an earlier state.
+                // The new triangles are the edges among the new node's neighbours, which form an earlier
+                // state.
                 let digits =
                     (0..MAX_CLASSES).map(|c| self.joined[class][c] * state.picks[c] * self.strides[c]);
                 let neighbours = digits.sum::<u32>() - self.joined[class][class] * self.strides[class];

@@ -79,8 +79,9 @@ pub fn chunk<T: Copy + Default, const N: usize>(items: &[T], from: usize) -> [T;
 
 /// Runs a block for each lane of a set, in order. Unlike a closure, it is sure to be inlined.
 ///
-/// `all` is the set of all lanes. It is unrolled but not vectorised, since its callers look things up in tables,
-/// and vector gathers are no faster than single loads. `often_all` takes that path whenever the set is full.
+/// `all` is the set of all lanes. It is unrolled but not vectorised, since its callers look things up in
+/// tables, and vector gathers are no faster than single loads. `often_all` takes that path whenever the set
+/// is full.
 macro_rules! for_lanes {
     ($lane:ident in all => $body:block) => {
         for first in (0..$crate::sampling::growth::lanes::LANES).step_by(4) {

@@ -3,8 +3,8 @@
 //! Method. A *walk* grows one set of nodes, its *members*, and passes through every size. A *leaving edge*
 //! joins a member to a node outside. Walks move in blocks of 64, in lock step, each in one *lane* of the
 //! vectors. `sweep` grows them on small graphs and `rejection` on all others, `strata` chooses where they
-//! start, and `threads` shares them out and counts the results. If the graph has few classes of interchangeable
-//! nodes, `exact` computes the distribution without sampling.
+//! start, and `threads` shares them out and counts the results. If the graph has few classes of
+//! interchangeable nodes, `exact` computes the distribution without sampling.
 //!
 //! Invariant. Each size gets the same number of independent walks. Each block has its own random stream, and
 //! only integer counts are merged, so threads and vector width cannot change a result.
@@ -34,7 +34,8 @@ use crate::{Control, Graph, Result};
 /// The largest subgraph. A walker's memory grows with the square of the size.
 pub const MAX_SIZE: u32 = 1000;
 
-/// ln(2 / 0.05) / 2: with `w` walks, the Dvoretzky-Kiefer-Wolfowitz bound at 95% is the root of this over `w`.
+/// ln(2 / 0.05) / 2: with `w` walks, the Dvoretzky-Kiefer-Wolfowitz bound at 95% is the root of this over
+/// `w`.
 const DKW: f64 = 1.844_439_727_056_968;
 
 /// One level for each of `options.sizes`, which must have passed [`Options::check`].

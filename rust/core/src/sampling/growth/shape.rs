@@ -1,7 +1,7 @@
 //! Largest degree, triangles and leaves of a block of growing subgraphs, of up to 64 nodes each.
 //!
-//! Method. Each member keeps its degree, and its links to earlier members as a set of bits. A new member raises
-//! the degrees of its contacts, and closes one triangle for each link between two of them.
+//! Method. Each member keeps its degree, and its links to earlier members as a set of bits. A new member
+//! raises the degrees of its contacts, and closes one triangle for each link between two of them.
 //!
 //! Invariant. After a member is added, the three statistics are those of the members so far.
 //!

@@ -1,11 +1,13 @@
 //! The edges that have an end outside the hubs, found by comparing rows with all members.
 //!
-//! Method. The members are cut into chunks of eight, as the rows are, and each chunk of a row is compared with
-//! each chunk of members. That gives a bit for each member, and the bits of all lanes are counted together.
+//! Method. The members are cut into chunks of eight, as the rows are, and each chunk of a row is compared
+//! with each chunk of members. That gives a bit for each member, and the bits of all lanes are counted
+//! together.
 //!
 //! Invariant. A member's links are complete once the rows of all members up to it have been compared.
 //!
-//! Cost. A step takes the row's chunks times the members' chunks, at about three cycles each if rows are oriented.
+//! Cost. A step takes the row's chunks times the members' chunks, at about three cycles each if rows are
+//! oriented.
 
 use fearless_simd::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Chooses how to find edges, from rough costs in cycles. No choice changes a result.
 //!
-//! The costs come from profiles of each loop. The total changes slowly around its minimum, so they need not be
-//! exact. A walk is taken to reach a node in proportion to its degree, and the node's neighbours to be drawn in
-//! the same way, as in the configuration model.
+//! The costs come from profiles of each loop. The total changes slowly around its minimum, so they need not
+//! be exact. A walk is taken to reach a node in proportion to its degree, and the node's neighbours to be
+//! drawn in the same way, as in the configuration model.
 
 use super::compare::MAX_COMPARED_SIZE;
 use super::oriented::MAX_ORIENTED_NODES;
@@ -78,6 +78,7 @@ impl CountingChoice {
     };
 }
 
+/// The choice that is expected to take least time over the whole job.
 pub fn cheapest(job: &GrowthJob, control: Control) -> Result<CountingChoice> {
     let (graph, with_degree) = (job.graph, degree_counts(job.graph, control)?);
     let classes = with_degree.iter().enumerate().skip(1).rev().filter(|&(_, &count)| count > 0);
@@ -111,7 +112,8 @@ pub fn cheapest(job: &GrowthJob, control: Control) -> Result<CountingChoice> {
     Ok(priced.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(CountingChoice::UNPREPARED, |(_, choice)| choice))
 }
 
-/// The cost of a step in the rows, with its share of the setting up, and the chance that a step reaches a hub.
+/// The cost of a step in the rows, with its share of the setting up, and the chance that a step reaches a
+/// hub.
 ///
 /// `classes` holds each degree, from the highest down, and its number of nodes.
 fn cost_of_rows(
@@ -137,7 +139,8 @@ fn cost_of_rows(
         }
         RowReading::Scan if oriented => (FETCH + SCANNED_MEMBER, FETCH + SCANNED_CHUNK),
         RowReading::Scan => {
-            // There is a mark for every node, and most edges are met twice.
+            // There is a mark for every node. Most edges are met twice, which makes a chunk cost half as much
+            // again.
             let missing = MISS * uncached(size_of::<u16>() * job.graph.node_count());
             (FETCH + SCANNED_MEMBER, 1.5 * (FETCH + SCANNED_CHUNK) + missing * CHUNK as f32)
         }
@@ -168,7 +171,8 @@ fn cost_of_hubs(job: &GrowthJob, hubs: usize, hub_share: f32) -> (f32, usize) {
         return (0.0, usize::MAX);
     }
     let (largest, lines) = (job.largest(), (hubs + 1).div_ceil(LINE_BITS));
-    // A line takes one vector instruction with AVX-512, and otherwise a bit count for each of its eight words.
+    // A line takes one vector instruction with AVX-512, and otherwise a bit count for each of its eight
+    // words.
     let per_line = if is_widest() { 1.5 } else { 9.0 };
     let intersecting = hub_share * (INTERSECTION + per_line * lines as f32);
     let from = (intersecting / PROBE) as usize + 1;

@@ -109,14 +109,17 @@ impl<'a> HubCounter<'a> {
                     links[lane] = shared_bits(simd, &bits[row..row + lines], &sets[set..set + lines]) as u16;
                 });
             }
-            for_lanes!(lane in often_all with_hub => { set_bit(&mut sets[lane * stride..][..lines], indices[lane]) });
+            for_lanes!(lane in often_all with_hub => {
+                set_bit(&mut sets[lane * stride..][..lines], indices[lane]);
+            });
         }
     }
 
     /// Looks up each pair among the first `size` members, and records the links and perhaps the `CONTACTS`.
     #[inline(always)]
     fn probe<const CONTACTS: bool>(&self, size: usize, block: &mut WalkBlock) {
-        // The first member has no links, and the few that do not fill a tile come next, where they cost least.
+        // The first member has no links, and the few that do not fill a tile come next, where they cost
+        // least.
         let spare = size % TILE;
         match spare {
             2 => self.probe_tile::<2, CONTACTS>(0, block),
@@ -143,8 +146,8 @@ impl<'a> HubCounter<'a> {
             // Going backwards lets each contact be shifted in as the lowest bit.
             let mut look_up = |column: u32, from: usize| {
                 for index in from..N {
-                    // SAFETY: no index is above `matrix.hubs`, and the matrix has a row, and a bit in each row,
-                    // for every index up to that.
+                    // SAFETY: no index is above `matrix.hubs`, and the matrix has a row, and a bit in each
+                    // row, for every index up to that.
                     let word = unsafe { *rows[index].add(column as usize / 32) };
                     found[index] =
                         (found[index] << u32::from(CONTACTS)) + u64::from(word >> (column % 32) & 1);
@@ -175,7 +178,8 @@ fn index_of(rank: u16, hubs: usize) -> u32 {
 
 #[inline(always)]
 fn shared_bits<S: Simd>(simd: S, row: &[Line], set: &[Line]) -> u32 {
-    // Narrower vectors have no instruction that counts bits, and imitating one is slower than counting by words.
+    // Narrower vectors have no instruction that counts bits, and imitating one is slower than counting by
+    // words.
     if S::u64s::LEN < 8 {
         let mut shared = 0;
         for (Line(row), Line(set)) in row.iter().zip(set) {

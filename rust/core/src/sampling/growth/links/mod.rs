@@ -1,10 +1,10 @@
 //! Finds the edges among the members of finished walks.
 //!
 //! Method. Nodes are *ranked* by falling degree, and the first are called *hubs*. An edge between two hubs is
-//! found in a bit matrix ([`hubs`]). Any other edge is found in the row of an end that is not a hub, so the long
-//! row of a hub is never read. Where it pays, those rows are first shortened ([`oriented`]). They are then
-//! compared with the members of a small subgraph ([`compare`]), or looked up in a table of the members of a large
-//! one ([`scan`]). [`cost`] chooses the number of hubs and the way to read the rows.
+//! found in a bit matrix ([`hubs`]). Any other edge is found in the row of an end that is not a hub, so the
+//! long row of a hub is never read. Where it pays, those rows are first shortened ([`oriented`]). They are
+//! then compared with the members of a small subgraph ([`compare`]), or looked up in a table of the members
+//! of a large one ([`scan`]). [`cost`] chooses the number of hubs and the way to read the rows.
 //!
 //! Invariant. Each edge is found exactly once, whatever is chosen, so the choices may depend on the CPU.
 //!
@@ -189,8 +189,9 @@ mod tests {
             for_lanes!(lane in wanted => {
                 for position in 1..size {
                     let row = graph.neighbours(block.members[position].0[lane]);
-                    let linked = (0..position).filter(|&other| row.binary_search(&block.members[other].0[lane]).is_ok());
-                    assert_eq!(usize::from(block.links[position].0[lane]), linked.clone().count(), "{choice:?}");
+                    let is_linked = |&other: &usize| row.binary_search(&block.members[other].0[lane]).is_ok();
+                    let (linked, links) = ((0..position).filter(is_linked), block.links[position].0[lane]);
+                    assert_eq!(usize::from(links), linked.clone().count(), "{choice:?}");
                     if let Some(contacts) = block.contacts.get(position) {
                         assert_eq!(contacts.0[lane], linked.map(|other| 1 << other).sum(), "{choice:?}");
                     }

@@ -1,7 +1,7 @@
 //! Short rows that together hold each edge once.
 //!
-//! Method. A node's *oriented row* holds the ranks of only those neighbours that come before it by rank. It is
-//! short even where degrees are high, and eight of its entries can be compared with eight members at once.
+//! Method. A node's *oriented row* holds the ranks of only those neighbours that come before it by rank. It
+//! is short even where degrees are high, and eight of its entries can be compared with eight members at once.
 //!
 //! Invariant. An edge is in the oriented row of exactly one of its ends, unless both are hubs.
 //!
@@ -107,7 +107,8 @@ impl KeyRows for OrientedRows {
             use std::arch::x86_64::{__m128i, _SIDD_UWORD_OPS, _mm_cmpistrm, _mm_cvtsi128_si32};
             let (members, chunk): (__m128i, __m128i) =
                 (members.into(), u16x8::from_slice(simd, chunk).into());
-            // SAFETY: the token proves that the CPU has SSE4.2, whose string instruction compares all 64 pairs.
+            // SAFETY: the token proves that the CPU has SSE4.2, whose string instruction compares all 64
+            // pairs.
             return unsafe { _mm_cvtsi128_si32(_mm_cmpistrm::<_SIDD_UWORD_OPS>(chunk, members)) } as u8;
         }
         equal_to_any(members, chunk)

@@ -10,11 +10,12 @@ use crate::simd::prefetch;
 /// Rows are read this many entries at a time. As ranks, they fill a 128-bit vector.
 pub const CHUNK: usize = 8;
 
-/// A row for each node, which is empty if it need not be read, as for a hub. The entries of a row are *keys*, each of which names a node.
+/// A row for each node, which is empty if it need not be read, as for a hub. The entries of a row are *keys*,
+/// each of which names a node.
 pub trait KeyRows {
     type Key: Copy + Default + Into<u32>;
-    /// Whether each edge is in only one row, and each row fills whole chunks. If not, an edge is in the rows of
-    /// both its ends, unless one of them is a hub.
+    /// Whether each edge is in only one row, and each row fills whole chunks. If not, an edge is in the rows
+    /// of both its ends, unless one of them is a hub.
     const IS_ORIENTED: bool;
 
     /// The keys are below this number.
@@ -25,7 +26,8 @@ pub trait KeyRows {
     /// Starts to fetch what [`row`](Self::row) will read.
     fn prefetch_row(&self, node: u32);
 
-    /// The chunk of entries that begins at `start`, in a row that has at least one entry from there to its `end`.
+    /// The chunk of entries that begins at `start`, in a row that has at least one entry from there to its
+    /// `end`.
     fn chunk(&self, start: u32, end: u32) -> [Self::Key; CHUNK];
     /// Bit `i` says whether `members[i]` is in the chunk.
     fn present<S: Simd>(simd: S, members: &[Self::Key; CHUNK], chunk: &[Self::Key; CHUNK]) -> u8;

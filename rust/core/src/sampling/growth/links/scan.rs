@@ -1,8 +1,9 @@
-//! The edges that have an end outside the hubs, found by looking up each entry of a row in a table of members.
+//! The edges that have an end outside the hubs, found by looking up each entry of a row in a table of
+//! members.
 //!
-//! Method. The members of one walk are *marked* in a table with their positions. Their rows are cut into chunks,
-//! which are queued, so that no branch depends on one row's length. One loop then copies the marks of all
-//! entries to a buffer, and a vector pass picks out those that are not zero.
+//! Method. The members of one walk are *marked* in a table with their positions. Their rows are cut into
+//! chunks, which are queued, so that no branch depends on one row's length. One loop then copies the marks of
+//! all entries to a buffer, and a vector pass picks out those that are not zero.
 //!
 //! Invariant. An edge that is in the rows of both its ends counts in the row of the later one. Between two
 //! walks, nothing is marked.
@@ -58,6 +59,7 @@ impl ScanCounter {
         size: usize,
         block: &mut WalkBlock,
     ) {
+        // This changes nothing, but spares the loops below their checks of the lane.
         let lane = lane % LANES;
         let queued = self.mark_and_queue(rows, lane, &block.members[..size]);
         self.look_up_marks(rows, queued);

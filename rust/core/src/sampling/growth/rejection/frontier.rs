@@ -1,7 +1,7 @@
 //! Draws from a list of the edges that leave a lane's subgraph, which is called its *frontier*.
 //!
-//! Method. When a node joins, its edges to outsiders are appended. A drawn edge is removed. Other edges to the
-//! new member stay on the list, and are dropped when they are drawn or when the list is purged.
+//! Method. When a node joins, its edges to outsiders are appended. A drawn edge is removed. Other edges to
+//! the new member stay on the list, and are dropped when they are drawn or when the list is purged.
 //!
 //! Invariant. The list holds each leaving edge exactly once.
 //!
@@ -24,7 +24,8 @@ static PACKINGS: [[u8; 4 * CHUNK]; 1 << CHUNK] = {
     let mut subset = 0;
     while subset < 1 << CHUNK {
         let (mut from, mut to) = (0, 0);
-        // The rest is filled with copies of the first node, so that a list holds only nodes, even past its end.
+        // The rest is filled with copies of the first node, so that a list holds only nodes, even past its
+        // end.
         while to < 4 * CHUNK {
             if from >= 4 * CHUNK || subset >> (from / 4) & 1 == 1 {
                 packings[subset][to] = if from < 4 * CHUNK { from } else { to % 4 } as u8;
@@ -82,7 +83,9 @@ impl<'a> Frontiers<'a> {
     #[inline(always)]
     pub fn take_each(&mut self, wanted: u64, indices: &Lanes<u32>, ends: &mut Lanes<u32>) {
         let (lists, stride) = (&mut self.lists[..], self.stride);
-        for_lanes!(lane in often_all wanted => { ends[lane] = take(lists, lane * stride, &mut self.lengths.0[lane], indices[lane]) });
+        for_lanes!(lane in often_all wanted => {
+            ends[lane] = take(lists, lane * stride, &mut self.lengths.0[lane], indices[lane]);
+        });
     }
 
     /// The same for a random entry.
@@ -95,8 +98,8 @@ impl<'a> Frontiers<'a> {
         });
     }
 
-    /// Lists the leaving edges of the newest members of the `wanted` lanes, which also counts their `links` to
-    /// the earlier `members`. The lists must have room for the whole `rows`.
+    /// Lists the leaving edges of the newest members of the `wanted` lanes, which also counts their `links`
+    /// to the earlier `members`. The lists must have room for the whole `rows`.
     #[inline(always)]
     pub fn extend<S: Simd>(
         &mut self,
@@ -115,10 +118,13 @@ impl<'a> Frontiers<'a> {
         // Within it, several short loops let the loads of more lanes overlap than one long loop would.
         while wanted != 0 {
             let mut kept = lanes(|lane| first_bits(degrees[lane].wrapping_sub(done)));
-            for_lanes!(lane in often_all wanted => { chunks[lane] = chunk(adjacency, (starts[lane] + done) as usize) });
+            for_lanes!(lane in often_all wanted => {
+                chunks[lane] = chunk(adjacency, (starts[lane] + done) as usize);
+            });
             sets.remove_held(simd, wanted, chunks, members, &mut kept);
             for_lanes!(lane in often_all wanted => {
-                lengths[lane] += pack(simd, &chunks[lane], kept[lane], lists, lane * stride + lengths[lane] as usize);
+                let end = lane * stride + lengths[lane] as usize;
+                lengths[lane] += pack(simd, &chunks[lane], kept[lane], lists, end);
             });
             done += CHUNK as u32;
             wanted &= above(simd, degrees, done);

@@ -1,17 +1,19 @@
 //! Walks on graphs of any size, by rejection sampling of edges.
 //!
 //! Method. A lane draws an edge that starts at one of its members, and draws again if the far end is a member
-//! too. It draws in one of two ways. Where many edges leave the set, it draws from its members' whole [`rows`],
-//! which costs nothing to keep up. Where few do, as on a road map or in a clique, it is *listing*: it keeps a
-//! [`frontier`] list of the leaving edges. A lane starts a list when its wasted draws have cost as much as the
-//! list will, and drops it on meeting a long row that mostly leaves the set. Keeping a list also counts each new
-//! member's links. For the other lanes, [`links`](super::links) counts them when the walks are over.
+//! too. It draws in one of two ways. Where many edges leave the set, it draws from its members' whole
+//! [`rows`], which costs nothing to keep up. Where few do, as on a road map or in a clique, it is *listing*:
+//! it keeps a [`frontier`] list of the leaving edges. A lane starts a list when its wasted draws have cost as
+//! much as the list will, and drops it on meeting a long row that mostly leaves the set. Keeping a list also
+//! counts each new member's links. For the other lanes, [`links`](super::links) counts them when the walks
+//! are over.
 //!
-//! Invariant. Either way, each leaving edge is offered exactly once, so an accepted draw is uniform among them.
-//! The way of drawing changes which walk a seed gives, so it never depends on the CPU.
+//! Invariant. Either way, each leaving edge is offered exactly once, so an accepted draw is uniform among
+//! them. The way of drawing changes which walk a seed gives, so it never depends on the CPU.
 //!
-//! Cost. A draw takes time in proportion to the logarithm of the size, or less. A step is a few passes, each over
-//! the lanes that need the same work, so that branches are predictable and the loads of different lanes overlap.
+//! Cost. A draw takes time in proportion to the logarithm of the size, or less. A step is a few passes, each
+//! over the lanes that need the same work, so that branches are predictable and the loads of different lanes
+//! overlap.
 //!
 //! Source. When to start a list is the ski-rental rule (Karlin, Manasse, Rudolph and Sleator 1988).
 
@@ -163,7 +165,8 @@ impl<'a> RejectionWalker<'a> {
         }
     }
 
-    /// Adds the edges of the newest of the `members` to those that are drawn from, and counts the listing lanes' links.
+    /// Adds the edges of the newest of the `members` to those that are drawn from, and counts the listing
+    /// lanes' links.
     #[inline(always)]
     fn add_edges<S: Simd>(&mut self, simd: S, members: &[Aligned<u32>], links: &mut Lanes<u16>) {
         let (Aligned(newest), earlier) = members.split_last().expect("a walk has started");
@@ -206,7 +209,8 @@ impl Walker for RejectionWalker<'_> {
                 self.choose(members, random, chosen);
             }
             if position + 1 < size || counted != 0 {
-                vector_kernel!(simd => self.add_edges(simd, &block.members[..=position], &mut block.links[position].0));
+                let (members, Aligned(links)) = (&block.members[..=position], &mut block.links[position]);
+                vector_kernel!(simd => self.add_edges(simd, members, links));
             }
             counted &= self.listing;
         }

@@ -28,7 +28,8 @@ pub struct RowRanges<'a> {
     size: usize,
     /// For each member, the number of its first edge. The entry after the last member holds the total.
     firsts: Vec<Aligned<u32>>,
-    /// For each member, what to add to the number of one of its edges to get its place in the adjacency array.
+    /// For each member, what to add to the number of one of its edges to get its place in the adjacency
+    /// array.
     shifts: Vec<Aligned<u32>>,
 }
 
@@ -86,7 +87,9 @@ impl<'a> RowRanges<'a> {
         let (firsts, shifts, adjacency) =
             (&self.firsts[..self.size], &self.shifts[..self.size], self.graph.adjacency());
         if wanted.count_ones() < MIN_VECTOR_LANES {
-            for_lanes!(lane in wanted => { ends[lane] = adjacency[place(firsts, shifts, lane, numbers[lane])] });
+            for_lanes!(lane in wanted => {
+                ends[lane] = adjacency[place(firsts, shifts, lane, numbers[lane])];
+            });
             return;
         }
         let mut places = Aligned([0; LANES]);
@@ -150,7 +153,8 @@ fn owners<const N: usize>(firsts: &[Aligned<u32>], first: usize, numbers: &[u32;
         let half = length / 2;
         for index in 0..N {
             let middle = owners[index] + half;
-            // SAFETY: each owner plus `length` is at most the length of `firsts`, and `half` is below `length`.
+            // SAFETY: each owner plus `length` is at most the length of `firsts`, and `half` is below
+            // `length`.
             let start = unsafe { firsts.get_unchecked(middle) }.0[first + index];
             owners[index] = select_unpredictable(start <= numbers[index], middle, owners[index]);
         }

@@ -1,8 +1,8 @@
 //! Says which nodes are members of a lane's subgraph.
 //!
-//! A small set is searched by comparing with every member, which needs no memory and serves all lanes at once.
-//! If the sets will grow large, their members are *marked* in a table over all nodes. The answers are the same
-//! either way, so the choice may depend on the CPU.
+//! A small set is searched by comparing with every member, which needs no memory and serves all lanes at
+//! once. If the sets will grow large, their members are *marked* in a table over all nodes. The answers are
+//! the same either way, so the choice may depend on the CPU.
 
 use fearless_simd::{mask32x4, mask32x16, prelude::*, u32x4};
 
@@ -18,7 +18,8 @@ fn largest_compared() -> usize {
     if is_widest() { 64 } else { 20 }
 }
 
-/// Whether comparing this many `nodes` takes fewer vectors for all lanes at once than for each `wanted` lane alone.
+/// Whether comparing this many `nodes` takes fewer vectors for all lanes at once than for each `wanted` lane
+/// alone.
 #[inline(always)]
 fn fills_vectors<S: Simd>(wanted: u64, nodes: usize) -> bool {
     wanted.count_ones() as usize >= nodes * LANES / S::u32s::LEN
