@@ -141,7 +141,7 @@ def collections(data: Path, released: Path | None, full: bool) -> None:
 
     # The earlier release takes about a second a graph, so it is timed on evenly spaced samples.
     collection("PROTEINS", edges("tu/PROTEINS.zip"), None)
-    steps = {"PROTEINS": 60, "ENZYMES": 150, "MUTAG": 4, "NCI1": 100, "DD": 400, "IMDB-BINARY": 10}
+    steps = {"PROTEINS": 80, "ENZYMES": 200, "MUTAG": 4, "NCI1": 100, "DD": 400, "IMDB-BINARY": 10}
     for name, step in steps.items():
         graphs = edges(f"tu/{name}.zip", max(1, step // 10) if full else step)
         collection(name, graphs, released, 10 if name == "PROTEINS" else None)
@@ -174,7 +174,7 @@ def main() -> None:
     if arguments.mail:
         exact("email-Enron", nt.network(arguments.mail), 5, TWICE_ESCAPE, peer_n=4)
     if yardstick := plain_sampler(data):
-        all_sizes(sorted(data.glob("facebook/*.mat"))[:: 1 if full else 7], yardstick)
+        all_sizes(sorted(data.glob("facebook/*.mat"))[:: 1 if full else 10], yardstick)
     for name, network in networks.items() if full else [("Caltech36", caltech)]:
         more_statistics(name, network)
     more_statistics("Caltech36, n=64", caltech, sizes=[64], samples=20_000)

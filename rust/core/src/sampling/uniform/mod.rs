@@ -1,7 +1,7 @@
 //! The uniform ensemble: every connected induced subgraph is equally likely.
 //!
-//! Each size goes to the first method that suits it: the cheapest [`exact`] count if that costs no more than about
-//! what sampling would, then random [`subsets`] if the graph is dense, then [`particles`]. The choice depends on the
+//! Each size goes to the first method that suits it: the cheapest exact count if that costs no more than about
+//! what sampling would, then random subsets if the graph is dense, then particles. The choice depends on the
 //! graph, the sizes and the tolerance, and never on the seed, the threads or the clock. The statistics matter in
 //! two ways: the directed ones have no exact count, and those of degrees cost more over a tree decomposition.
 
@@ -27,6 +27,7 @@ use crate::{Control, Error, Graph, Result};
 
 /// Costs are rough nanoseconds of one core.
 const HOUR: f64 = 3.6e12;
+const HOURS_IN_A_YEAR: f64 = 24.0 * 365.25;
 /// An exact count is refused if it would take longer than a night.
 const MAX_EXACT_COST: f64 = 10.0 * HOUR;
 /// The cost of sampling, for each node of the largest size and each independent sample needed.
@@ -270,8 +271,11 @@ fn refuse_if(exact_wanted: bool, size: u32, cost: f64, count: Option<f64>) -> Re
     }
     let (hours, limit) = (cost / HOUR, MAX_EXACT_COST / HOUR);
     let subgraphs = count.map_or("the".into(), |count| format!("about {count:.0e}"));
-    let time =
-        if hours < 1e4 { format!("{hours:.0} hours") } else { format!("{:.0e} years", hours / 8766.0) };
+    let time = match hours / HOURS_IN_A_YEAR {
+        ..2.0 => format!("{hours:.0} hours"),
+        years @ ..1e4 => format!("{years:.0} years"),
+        years => format!("{years:.0e} years"),
+    };
     Err(Error::Limit(format!(
         "tolerance=0 is out of reach at size {size}: counting {subgraphs} subgraphs would take about {time} of \
          one core, and the limit is {limit} hours; keep sizes= below {size}, or give a tolerance above 0"

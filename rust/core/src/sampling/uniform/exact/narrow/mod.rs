@@ -19,7 +19,7 @@
 //! count, which is given up if it would pass its limit of time or memory.
 //!
 //! Source. Partitions as states are the textbook method for connectivity, as in Cygan et al. (2015),
-//! "Parameterized Algorithms", section 7.3.
+//! "Parameterized Algorithms".
 //!
 //! | Module | Job |
 //! |---|---|
