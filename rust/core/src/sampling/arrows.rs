@@ -11,20 +11,20 @@ use crate::signature::Statistic;
 const MOST_TABULATED: usize = 2048;
 
 /// Tells which way the link between two nodes runs.
-pub struct Ways<'a> {
+pub struct LinkDirections<'a> {
     digraph: &'a Digraph<'a>,
     /// The direction of each pair, row by row, or empty for a large graph.
     table: Vec<u8>,
 }
 
-impl<'a> Ways<'a> {
+impl<'a> LinkDirections<'a> {
     pub fn of(digraph: &'a Digraph<'a>) -> Self {
         let nodes = digraph.graph.node_count();
         let mut table = vec![0; if nodes <= MOST_TABULATED { nodes * nodes } else { 0 }];
         for (row, node) in table.chunks_mut(nodes.max(1)).zip(0..) {
             digraph.links(node).for_each(|(other, way)| row[other as usize] = way);
         }
-        Ways { digraph, table }
+        LinkDirections { digraph, table }
     }
 
     /// As seen from `u`. The two must be linked.
@@ -42,17 +42,23 @@ impl<'a> Ways<'a> {
 
 /// What is known of the arcs among at most 64 members.
 #[derive(Clone, Copy, Default)]
-pub struct Arrows {
+pub struct ArcStatistics {
     mutual: u32,
     /// A bit for each member that an arc of the subgraph enters, and for each that one leaves.
     entered: u64,
     left: u64,
 }
 
-impl Arrows {
+impl ArcStatistics {
     /// Adds the links from the member at `place` to the earlier ones in `contacts`. `member` gives a place's node.
     #[inline]
-    pub fn add(&mut self, ways: &Ways, place: usize, mut contacts: u64, member: impl Fn(usize) -> u32) {
+    pub fn add(
+        &mut self,
+        ways: &LinkDirections,
+        place: usize,
+        mut contacts: u64,
+        member: impl Fn(usize) -> u32,
+    ) {
         let node = member(place);
         let (mut targets, mut sources) = (0u64, 0u64);
         while contacts != 0 {

@@ -10,7 +10,7 @@ pub mod uniform;
 
 pub use options::{Accuracy, Ensemble, Options};
 
-use self::arrows::Ways;
+use self::arrows::LinkDirections;
 use crate::graph::Components;
 use crate::measures::directed::Digraph;
 use crate::signature::Level;
@@ -62,7 +62,7 @@ pub(crate) fn levels_given(
 ) -> Result<Vec<Level>> {
     let ways = match arcs {
         _ if !options.is_directed() => None,
-        Some(arcs) => Some(Ways::of(arcs)),
+        Some(arcs) => Some(LinkDirections::of(arcs)),
         None => return Err(Error::Input("mutual pairs, sources and sinks need directed=True".into())),
     };
     match options.ensemble {

@@ -25,7 +25,7 @@ mod sweep;
 mod tally;
 mod threads;
 
-use super::arrows::Ways;
+use super::arrows::LinkDirections;
 use super::{Accuracy, Options};
 use crate::graph::Components;
 use crate::signature::{Histogram, Level};
@@ -41,7 +41,7 @@ const DKW: f64 = 1.844_439_727_056_968;
 /// One level for each of `options.sizes`, which must have passed [`Options::check`].
 pub(super) fn levels(
     graph: &Graph,
-    ways: Option<&Ways>,
+    ways: Option<&LinkDirections>,
     components: &Components,
     options: &Options,
     control: Control,
@@ -75,7 +75,7 @@ type Histograms = Vec<Vec<Histogram>>;
 struct GrowthJob<'a> {
     graph: &'a Graph,
     /// Given if a directed statistic is asked for.
-    ways: Option<&'a Ways<'a>>,
+    ways: Option<&'a LinkDirections<'a>>,
     options: &'a Options,
     /// Those of the sizes asked for that some component reaches.
     sizes: &'a [u32],

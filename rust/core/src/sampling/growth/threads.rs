@@ -13,7 +13,7 @@ use super::tally::WindowTally;
 use super::{GrowthJob, Histograms, rejection, sweep};
 use crate::graph::Components;
 use crate::random::Random;
-use crate::sampling::arrows::Arrows;
+use crate::sampling::arrows::ArcStatistics;
 use crate::signature::Statistic;
 use crate::simd::vector_kernel;
 use crate::{Control, Result};
@@ -113,7 +113,7 @@ impl<'a, W: Walker> BlockCounter<'a, W> {
     #[inline(always)]
     fn tally<S: Simd>(&mut self, simd: S, stratum: &StartStratum, walks_before: u64) {
         let (statistics, block) = (&self.job.options.statistics, &self.block);
-        let mut directed = self.job.ways.map(|ways| (ways, vec![Arrows::default(); LANES]));
+        let mut directed = self.job.ways.map(|ways| (ways, vec![ArcStatistics::default(); LANES]));
         let (mut size, mut edges) = (1, [0; LANES]);
         let levels = self.job.sizes.iter().zip(&stratum.counted);
         for ((&wanted, counted), tallies) in levels.zip(self.tallies.chunks_mut(statistics.len())) {

@@ -19,7 +19,7 @@ use self::exact::classes::{self, Classes};
 use self::exact::{enumeration, formulas, narrow};
 use self::particles::{Sampler, TieredGraph};
 use self::subsets::Subsets;
-use super::arrows::Ways;
+use super::arrows::LinkDirections;
 use super::{Accuracy, Options};
 use crate::graph::Components;
 use crate::signature::{Count, Level};
@@ -56,7 +56,7 @@ const WORK_EXPONENT: i32 = 8;
 /// One level for each of `options.sizes`, which must have passed [`Options::check`].
 pub(super) fn levels(
     graph: &Graph,
-    ways: Option<&Ways>,
+    ways: Option<&LinkDirections>,
     components: &Components,
     options: &Options,
     control: Control,
@@ -85,7 +85,7 @@ pub(super) fn levels(
 /// The sizes of one graph, as the methods take them in turn.
 struct PendingSizes<'a> {
     graph: &'a Graph,
-    ways: Option<&'a Ways<'a>>,
+    ways: Option<&'a LinkDirections<'a>>,
     components: &'a Components,
     options: &'a Options,
     /// Its share of the progress is that of the open sizes.

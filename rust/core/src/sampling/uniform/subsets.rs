@@ -19,7 +19,7 @@ use super::shape::{Outline, Shape, append, edges_among, links_in, only_edges};
 use super::tally::Tally;
 use crate::graph::BitRows;
 use crate::random::Random;
-use crate::sampling::arrows::{Arrows, Ways};
+use crate::sampling::arrows::{ArcStatistics, LinkDirections};
 use crate::signature::{Count, Histogram, Level, Statistic};
 use crate::simd::vectorised;
 use crate::{Control, Graph, Result};
@@ -39,7 +39,7 @@ const FIRST_ROUND_PROGRESS: f64 = 0.25;
 pub struct Subsets<'a> {
     graph: &'a Graph,
     /// Given if a directed statistic is asked for.
-    ways: Option<&'a Ways<'a>>,
+    ways: Option<&'a LinkDirections<'a>>,
     rows: BitRows<'a>,
     /// The sizes that suit this method.
     pub sizes: Vec<u32>,
@@ -52,7 +52,7 @@ impl<'a> Subsets<'a> {
     /// Finds the sizes that suit, if any, by a trial that does not depend on the seed.
     pub fn suiting(
         graph: &'a Graph,
-        ways: Option<&'a Ways<'a>>,
+        ways: Option<&'a LinkDirections<'a>>,
         sizes: &[u32],
         control: Control,
     ) -> Result<Option<Self>> {
@@ -152,7 +152,7 @@ impl<'a> Subsets<'a> {
     ) {
         let (mut rows, mut shape, mut taken) = ([0; 64], Shape::default(), 0);
         let (mut components, mut component_count) = ([0u64; 64], 0);
-        let mut arrows = Arrows::default();
+        let mut arrows = ArcStatistics::default();
         for (&size, tallies) in sizes.iter().zip(tallies) {
             while taken < size as usize {
                 nodes.swap(taken, taken + random.below((nodes.len() - taken) as u64) as usize);

@@ -19,7 +19,7 @@ use super::subgraph::any;
 use super::tiered_graph::{TIERS, TieredGraph};
 use crate::graph::BitRows;
 use crate::random::Random;
-use crate::sampling::arrows::Ways;
+use crate::sampling::arrows::LinkDirections;
 use crate::sampling::uniform::estimate::IslandSample;
 use crate::sampling::uniform::tally::Tally;
 use crate::signature::Statistic;
@@ -41,7 +41,7 @@ const PREFETCHED_LINES: usize = 8;
 pub struct Island<'a> {
     pub tiered: &'a TieredGraph,
     pub rows: &'a BitRows<'a>,
-    pub ways: Option<&'a Ways<'a>>,
+    pub ways: Option<&'a LinkDirections<'a>>,
     pub proposal: &'a Proposal,
     /// The sizes to report, in increasing order.
     pub sizes: &'a [u32],

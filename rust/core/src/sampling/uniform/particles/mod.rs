@@ -65,7 +65,7 @@ pub use self::tiered_graph::TieredGraph;
 use super::estimate::{Estimate, independent_samples};
 use crate::graph::BitRows;
 use crate::random::Random;
-use crate::sampling::arrows::Ways;
+use crate::sampling::arrows::LinkDirections;
 use crate::signature::{Level, Statistic};
 use crate::{Control, Error, Result};
 
@@ -143,7 +143,7 @@ pub struct Sampler<'a> {
     pub tiered: &'a TieredGraph,
     pub rows: &'a BitRows<'a>,
     /// Given if a directed statistic is asked for.
-    pub ways: Option<&'a Ways<'a>>,
+    pub ways: Option<&'a LinkDirections<'a>>,
     pub statistics: &'a [Statistic],
     pub seed: u64,
 }

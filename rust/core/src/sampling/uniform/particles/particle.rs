@@ -10,7 +10,7 @@ use super::strata::{PerTier, Stratum, StratumKind};
 use super::subgraph::Subgraph;
 use super::tiered_graph::{FIRST_ORDINARY_TIER, TIERS, TieredGraph};
 use crate::random::Random;
-use crate::sampling::arrows::{Arrows, Ways};
+use crate::sampling::arrows::{ArcStatistics, LinkDirections};
 use crate::signature::Statistic;
 
 /// A subgraph of at most `N` members, whose sets of members are words of type `W`.
@@ -65,10 +65,10 @@ impl<W: MemberSet, const N: usize> Particle<W, N> {
     }
 
     /// The arcs among the members.
-    pub fn arrows(&self, size: usize, tiered: &TieredGraph, ways: &Ways) -> Arrows {
+    pub fn arrows(&self, size: usize, tiered: &TieredGraph, ways: &LinkDirections) -> ArcStatistics {
         let mut nodes = [0; N];
         (0..size).for_each(|place| nodes[place] = tiered.origin[self.subgraph.members[place] as usize]);
-        let mut arrows = Arrows::default();
+        let mut arrows = ArcStatistics::default();
         for place in 1..size {
             let earlier = self.subgraph.rows[place].into() & ((1 << place) - 1);
             arrows.add(ways, place, earlier, |place| nodes[place]);
