@@ -31,7 +31,8 @@ def test_threads_and_company_change_nothing(name):
 
 
 DIGEST = """
-import hashlib, networkx as nx, ntangle as nt
+import hashlib, networkx as nx, ntangle as nt, numpy as np
+from ntangle import _core
 graphs = [nx.gnm_random_graph(n, 4 * n, seed=1) for n in (20, 60, 120, 250, 2000)]
 graphs += [nx.powerlaw_cluster_graph(6000, 12, 0.6, seed=1), nx.connected_caveman_graph(20, 25)]
 graphs += [nx.lollipop_graph(6, 3)]
@@ -41,6 +42,10 @@ found += [nt.signatures(graphs, sizes=[9, 150], samples=500)]
 numbers = [s.table.distributions.probabilities for s in found]
 for metric in ("ks", "wasserstein", "jensenshannon", "profile"):
     numbers += [nt.compare(found[0], metric=metric).distances().values]
+values = np.random.default_rng(0).random((3, 40, 40), np.float32) / 7
+orders = _core.explain.orders(np.zeros(40, np.uint32), 0, 64, 0, None)
+numbers += [_core.explain.permuted_forms(values[0], values[1, 0], orders, None)]
+numbers += _core.contrast.null_shares(values[0], values[1, 0], values[2].reshape(40, 1, 40), 0.05, None)
 print(hashlib.sha256(b"".join(array.tobytes() for array in numbers)).hexdigest())
 """
 

@@ -8,8 +8,8 @@
 //! correction.
 //!
 //! Invariant. Each dot product is summed in the order of the networks, in a vector lane of its own, so
-//! neither the threads nor the width of the vectors change a bit of it. A CPU without fused multiplication
-//! and addition rounds each product once more, which callers allow for in ties.
+//! neither the threads nor the width of the vectors change a bit of it. Products and sums are fused, in
+//! software on a CPU that has no instruction for it.
 //!
 //! Cost. One matrix product, of networks x responses x draws x vectors, in single precision. The shares are
 //! reduced as they are made, and only one bit of each is stored.
@@ -211,7 +211,7 @@ fn dot_products<S: Simd>(
     for (values, weights) in responses.iter().zip(vectors) {
         let values = f32x16::from_slice(simd, values);
         for row in 0..ROWS {
-            sums[row] = values.mul_add(weights[row], sums[row]);
+            sums[row] = values.mul_add_precise(weights[row], sums[row]);
         }
     }
     let mut products = [[0.0; LANES]; ROWS];

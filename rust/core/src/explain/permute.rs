@@ -241,6 +241,8 @@ fn add_terms<S: Simd, const LEVELS: bool>(
             sums[lane] += if own[lane] == other[lane] { cell } else { 0.0 };
         }
     } else {
-        f32x16::from_slice(simd, other).mul_add(cell, f32x16::from_slice(simd, sums)).store_slice(sums);
+        f32x16::from_slice(simd, other)
+            .mul_add_precise(cell, f32x16::from_slice(simd, sums))
+            .store_slice(sums);
     }
 }
