@@ -41,6 +41,7 @@ def variables(data: bytes, limits: Limits) -> dict[str, Any]:
 def _ask(question: object) -> Any:
     with _lock:
         if (process := _processes.get(os.getpid())) is None or process.poll() is not None:
+            _stop()  # A process that has died still has its pipes open.
             process = _processes[os.getpid()] = subprocess.Popen(
                 [sys.executable, "-P", str(Path(__file__).with_name("hdf5_process.py"))],
                 stdin=subprocess.PIPE,
