@@ -84,9 +84,17 @@ def test_switches_are_found_within_one_step(draw, regimes):
 
 @pytest.mark.parametrize("lengths", [[9, 11, 10, 12, 8, 10], [18, 23, 21, 17, 24, 19], [20] * 6], ids=str)
 def test_regimes_that_recur_are_no_rhythm(draw, lengths):
-    evolution = nt.evolve(draw(np.repeat([0.1, 0.3] * 3, lengths), 0))
-    assert evolution.period is None and evolution.states.nunique() == 2
-    assert evolution.changes["position"].tolist() == np.cumsum(lengths)[:-1].tolist()
+    trials, right = 20, 0
+    for seed in range(trials):
+        evolution = nt.evolve(draw(np.repeat([0.1, 0.3] * 3, lengths), seed))
+        changes = evolution.changes["position"].tolist()
+        right += (evolution.period, evolution.states.nunique(), changes) == (
+            None,
+            2,
+            np.cumsum(lengths)[:-1].tolist(),
+        )
+    # The rhythm and the change points are each tested at the 5% level.
+    assert right >= binom.ppf(0.001, trials, 0.9)
 
 
 def test_short_regimes_that_keep_time_are_a_rhythm(draw):

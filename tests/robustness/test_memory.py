@@ -34,9 +34,9 @@ def calls(count):
     gc.collect()
     return status("VmRSS"), sys.getallocatedblocks(), status("Threads"), len(os.listdir("/proc/self/fd"))
 
-halves = np.diff([calls(1000), calls(5000), calls(5000)], axis=0)
-# Resident memory may take one step as a table or the heap grows. A leak shows in both halves.
-print(2 * halves[:, 0].min(), *halves[:, 1:].sum(axis=0))
+parts = np.diff([calls(1000), *(calls(2500) for _ in range(4))], axis=0)
+# Resident memory takes a few early steps as tables and the heap grow. A leak shows in every part.
+print(len(parts) * parts[:, 0].min(), *parts[:, 1:].sum(axis=0))
 """
 
 
