@@ -36,8 +36,8 @@ def ours(networks: nt.Networks, group: str) -> float:
     return best_of(lambda: nt.features(networks, include=group, threads=1), runs=5)
 
 
-def in_memory(path: Path) -> tuple[nt.Networks, list[nt.Network]]:
-    networks = list(nt.read(path).values())
+def in_memory(path: Path, step: int = 1) -> tuple[nt.Networks, list[nt.Network]]:
+    networks = list(nt.read(path).values())[::step]
     return nt.read(networks), networks
 
 
@@ -66,16 +66,20 @@ def networkit_paths(graph: nk.Graph) -> None:
     nk.centrality.Betweenness(graph).run()
 
 
-def paths(path: Path, target: float) -> None:
-    """Ours also gives eccentricity, edge betweenness and distances, and summarises them all."""
-    collection, networks = in_memory(path)
+def paths(path: Path, target: float, step: int) -> None:
+    """Ours also gives eccentricity, edge betweenness and distances, and summarises them all.
+
+    The peers take minutes over a whole set, so only each ``step``-th network is timed.
+    """
+    collection, networks = in_memory(path, step)
 
     def total(convert: Callable[[nt.Network], object], work: Callable[..., None]) -> float:
         return sum(best_of(partial(work, convert(network)), runs=1) for network in networks)
 
     peers = {"igraph": total(to_igraph, igraph_paths), "NetworKit": total(to_networkit, networkit_paths)}
     faster = min(peers, key=peers.__getitem__)
-    ratio(f"closeness and betweenness, {path.name}", ours(collection, "paths"), faster, peers[faster], target)
+    work = f"paths, {len(networks):,} of {path.name}"
+    ratio(work, ours(collection, "paths"), faster, peers[faster], target)
 
 
 def regulatory(title: str, incidence: np.ndarray, peer_seconds: float) -> None:
@@ -111,7 +115,8 @@ def main(data: Path, full: bool) -> None:
     for name in SMALL_SETS + LARGE_SETS * full:
         basic(data / "tu" / name)
     basic(max((data / "facebook").glob("*.mat"), key=lambda path: path.stat().st_size))
-    paths(data / "tu" / "REDDIT-BINARY.zip", 10)
+    for name, target in (("REDDIT-BINARY.zip", 10), ("COLLAB.s6.gz", 2)):
+        paths(data / "tu" / name, target, 1 if full else 20)
     noise = np.random.default_rng(0).random((113, 10_903))
     with threadpool_limits(1):
         # Dense products take the same time at any density. Ours is slowest when half of all pairs are linked.
@@ -119,7 +124,6 @@ def main(data: Path, full: bool) -> None:
     regulatory("half of pairs linked", noise < 0.078, peer_seconds)
     regulatory("nearly all linked", noise < 0.3, peer_seconds)
     if full:
-        paths(data / "tu" / "COLLAB.s6.gz", 2)
         from_file(data / "tu" / "REDDIT-MULTI-12K.s6.gz")
 
 

@@ -1,6 +1,6 @@
 """Growth signatures on large graphs and on two threads, and whole comparisons beside their peers.
 
-python benches/growth_peers.py DATA_FOLDER
+python benches/growth_peers.py DATA_FOLDER [PART...], where a PART is the name of a function below.
 """
 
 from __future__ import annotations
@@ -64,7 +64,7 @@ def against_pdist(data: Path) -> None:
             ratio(f"all-pairs KS, 5,000 signatures, n = {n}, {form}", ours, "SciPy pdist", theirs, target)
 
 
-def large_graphs() -> None:
+def large_graphs(_: Path) -> None:
     for edges in (1_000_000, 10_000_000):
         graph = rx.undirected_gnm_random_graph(edges // 10, edges, seed=1)
         extra = extra_peak_bytes(partial(nt.signature, graph)) / edges
@@ -75,6 +75,6 @@ def large_graphs() -> None:
 
 
 if __name__ == "__main__":
-    large_graphs()
-    for bench in (threads, against_grakel, against_pdist):
+    parts = (large_graphs, threads, against_grakel, against_pdist)
+    for bench in [part for part in parts if part.__name__ in sys.argv[2:]] or parts:
         bench(Path(sys.argv[1]))

@@ -48,10 +48,13 @@ def main(data: Path, earlier: list[str]) -> None:
         else:
             print(f"{work:52} {ours:9.4f} s", flush=True)
 
-    mice = data / "cohorts/mice"
+    mice, mail = data / "cohorts/mice", data / "evolution/radoslaw_email/out.radoslaw_email_email.gz"
     for work, arguments in {
-        "evolve, daily mail": [data / "evolution/radoslaw_email/out.radoslaw_email_email.gz"],
+        "evolve, daily mail": [mail],
+        "evolve, 2,171 snapshots of the mail": [mail, "--every", "3h"],
         "classify, IMDB-BINARY": [data / "tu/IMDB-BINARY.zip"],
+        "classify, REDDIT-BINARY": [data / "tu/REDDIT-BINARY.zip", "--include", "basic"],
+        "contrast, IMDB-MULTI": [data / "tu/IMDB-MULTI.zip"],
         "contrast, mice": [
             mice / "edgelists",
             "--metadata",

@@ -116,8 +116,8 @@ class ColumnAnalysis:
             row["partial_r2"] = 0.0
         if (taken := self._space.controls_r2(whole.stratum) - self.controls_r2) > NOTABLE_R2:
             row["notes"].append(
-                f"it follows steps in size and density, which explain a further {taken:.3f} and are held "
-                "fixed too"
+                "its values change at thresholds of size or density, so those thresholds are held fixed too "
+                f"(they explain a further {taken:.3f})"
             )
 
     def _description(self, levels: NDArray[np.intp], numbers: Floats | None, freely: bool) -> dict[str, Any]:

@@ -106,7 +106,7 @@ def _lines(group: Sequence[_FileReport]) -> Iterator[str]:
         yield from table_lines(first.schema.header, first.schema.top)
     yield f"  gives {size_of([size for one in group for size in one.sizes])}"
     if first.options:
-        yield f"  as would {spelled(first.options)}"
+        yield f"  the options for this reading: {spelled(first.options)}"
     if first.note:
         yield f"  note: {first.note}"
 
