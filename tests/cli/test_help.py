@@ -1,6 +1,7 @@
 """The help of the commands, and the flags that their messages name."""
 
 import re
+from typing import Annotated
 
 import pytest
 import typer.main
@@ -10,6 +11,16 @@ from ntangle._cli import session
 from ntangle._cli.app import app
 
 COMMANDS = typer.main.get_command(app).commands
+
+
+def keeps_help_of_arguments():
+    """Typer 0.20 does not, under Click 8.5."""
+
+    def command(argument: Annotated[str, typer.Argument(help="kept")]): ...
+
+    probe = typer.Typer()
+    probe.command()(command)
+    return typer.main.get_command(probe).params[0].help == "kept"
 
 
 def run(*words):
@@ -28,7 +39,10 @@ def test_help_lists_every_flag_and_no_python_type(name):
     assert not re.search(r"<(str|int|float|list)|\b(TEXT|INTEGER|FLOAT)\b", text)
     listed = re.findall(r"^  (?:-\w, )?(--?[\w-]+)", text, re.MULTILINE)
     for one in COMMANDS[name].params:
-        assert one.help and (one.param_type_name == "argument" or {*one.opts} & {*listed})
+        if one.param_type_name == "option":
+            assert one.help and {*one.opts} & {*listed}
+        else:
+            assert one.help or not keeps_help_of_arguments()
 
 
 def test_an_error_names_the_flags_of_its_keywords(tmp_path):

@@ -31,7 +31,8 @@ class _Command(TyperCommand):
         sections: dict[str, list[Any]] = {heading: [] for heading in ("Arguments", "Options", *HELP_SECTIONS)}
         for parameter in self.get_params(ctx):
             if parameter.param_type_name == "argument":
-                sections["Arguments"].append((parameter.metavar, getattr(parameter, "help", "")))
+                # Under a recent Click, an older Typer loses the help of its arguments.
+                sections["Arguments"].append((parameter.metavar, getattr(parameter, "help", None) or ""))
             else:
                 heading = heading_of.get(parameter.name or "", "Options")
                 sections[heading].append(parameter.get_help_record(ctx))
