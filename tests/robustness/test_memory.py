@@ -35,8 +35,8 @@ def calls(count):
     return status("VmRSS"), sys.getallocatedblocks(), status("Threads"), len(os.listdir("/proc/self/fd"))
 
 parts = np.diff([calls(1000), *(calls(2500) for _ in range(4))], axis=0)
-# Resident memory takes a few early steps as tables and the heap grow. A leak shows in every part.
-print(len(parts) * parts[:, 0].min(), *parts[:, 1:].sum(axis=0))
+# Memory takes a few steps as Python's caches fill and the heap grows. A leak shows in every part.
+print(*len(parts) * parts[:, :2].min(axis=0), *parts[:, 2:].sum(axis=0))
 """
 
 
