@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 from ntangle._classification.columns import FeatureColumns
 from ntangle._classification.measure import Measurements
 from ntangle._classification.target import Target
+from ntangle._inference.algebra import lagged_products
 from ntangle._inference.groups import Groups, stretches_of_time
 
 FADED = 0.2
@@ -35,7 +36,7 @@ STANDARD_ERRORS = 2.5
 
 def label_memory(target: Target, order: NDArray[np.intp]) -> int:
     """The first lag at which the labels, taken in this order, are no longer correlated."""
-    products = _lagged_products((target.perfect - target.mean)[order]).sum(axis=1)
+    products = lagged_products((target.perfect - target.mean)[order]).sum(axis=1)
     return _first_faded(products / products[0])
 
 
@@ -60,18 +61,12 @@ def _feature_memory(target: Target, measured: Measurements, order: NDArray[np.in
     values = columns.values(measured)[:, columns.groups != "patterns"][order]
     ranks = rankdata(np.nan_to_num(values), axis=0)
     labels = np.column_stack([np.ones(len(order)), target.perfect[order]])
-    products = _lagged_products(ranks - labels @ np.linalg.lstsq(labels, ranks)[0])
+    products = lagged_products(ranks - labels @ np.linalg.lstsq(labels, ranks)[0])
     # Ranks differ by a half at least, so a smaller sum of squares is the rounding of a constant feature.
     if not (varies := products[0] > 0.1).any():
         return 1
     correlations = np.quantile(products[:, varies] / products[0, varies], 1 - PERSISTENT_SHARE, axis=1)
     return _first_faded(correlations) if correlations[1] > STANDARD_ERRORS / len(order) ** 0.5 else 1
-
-
-def _lagged_products(series: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For each lag from 0, and each column, the sum of the products of its values that lie so far apart."""
-    spectrum = np.fft.rfft(series, 2 * len(series), axis=0)
-    return np.fft.irfft(np.abs(spectrum) ** 2, axis=0)[: len(series)]
 
 
 def _first_faded(correlations: NDArray[np.float64]) -> int:

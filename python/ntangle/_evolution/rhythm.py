@@ -22,6 +22,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ntangle._evolution.tracks import VOLUME, Floats, Mask, Rows, Tracks, independent, noise
+from ntangle._inference.algebra import lagged_products
 
 CYCLES = 3
 """The fewest cycles that show a rhythm. Two regimes that alternate only twice are reported as changes."""
@@ -199,9 +200,7 @@ class _PeriodTests:
         """
         errors = self.errors(CYCLES)
         errors = errors[np.square(errors).sum(axis=1).argmin()]
-        spaced = np.bincount(self._positions, errors)
-        size = 1 << (2 * len(spaced)).bit_length()
-        products = np.fft.irfft(np.abs(np.fft.rfft(spaced, size)) ** 2)[: len(spaced)]
+        products = lagged_products(np.asarray(np.bincount(self._positions, errors), np.float64))
         periods = np.arange(2, longest + 1)
         ratios = np.array(
             [1 + 2 * products[period::period].sum() / (products[0] + 1e-18) for period in periods]

@@ -188,3 +188,10 @@ def orthonormal(vectors: Floats, least: float = NO_LENGTH) -> Floats:
         kept = lengths > least
         vectors = product(vectors, directions[:, kept] / np.sqrt(lengths[kept]))
     return vectors
+
+
+def lagged_products(series: Floats) -> Floats:
+    """For each lag from 0, and each column, the sum of the products of its values that lie so far apart."""
+    # The padding keeps the series from wrapping round, and a power of two is the quickest length.
+    spectrum = np.fft.rfft(series, 1 << (2 * len(series)).bit_length(), axis=0)
+    return np.fft.irfft(np.abs(spectrum) ** 2, axis=0)[: len(series)]
